@@ -1,7 +1,7 @@
 import type { ReviewFile, ReviewHunk } from "../protocol/review";
 import { textOf, withText, type Content } from "./content";
 import type { Change } from "./store/history";
-import { applyChanges, diffLines, endingOf, splitLines, withoutEnding, type LineChange } from "./text/lines";
+import { applyChanges, diffLines, endingOf, linesWithEndings, withoutEnding, type LineChange } from "./text/lines";
 
 const CONTEXT_LINES = 2;
 
@@ -37,8 +37,8 @@ export class FileDiff {
   ) {
     const [before, after] = [textOf(this.original), textOf(change.after)];
     this.binary = before === undefined || after === undefined;
-    this.oldLines = this.binary ? [] : splitLines(before!);
-    this.newLines = this.binary ? [] : splitLines(after!);
+    this.oldLines = this.binary ? [] : linesWithEndings(before!);
+    this.newLines = this.binary ? [] : linesWithEndings(after!);
     for (const next of diffLines(this.oldLines, this.newLines)) {
       const last = this.hunks.at(-1);
       if (last && next.oldStart - last.oldEnd < 2 * CONTEXT_LINES) {

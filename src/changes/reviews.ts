@@ -10,7 +10,7 @@ import { carryOver, sameContent, type Content } from "./content";
 import { diffFiles, type DiffLine, type FileDiff, type Hunk } from "./hunks";
 import { missingFolders } from "./journal";
 import { NOT_SAVED, type Change, type ChangeSet, type History } from "./store/history";
-import { diffLines, splitLines, withoutEnding } from "./text/lines";
+import { diffLines, linesWithEndings, withoutEnding } from "./text/lines";
 import type { Writer } from "./writer";
 
 const CACHED_VIEWS = 32;
@@ -134,7 +134,7 @@ export class Reviews {
       const diff = this.diffs({ kind: "changeSet", id: set.id }).find(({ change }) => change.file === file);
       const open = diff?.hunks.filter(({ id, changes }) => changes.length && !set.hunks[id]) ?? [];
       if (!diff || open.length === 0) return [];
-      const since = diffLines(diff.newLines.map(withoutEnding), splitLines(currentText()).map(withoutEnding));
+      const since = diffLines(diff.newLines.map(withoutEnding), linesWithEndings(currentText()).map(withoutEnding));
       return open.flatMap((hunk) => {
         if (since.some(({ oldStart, oldEnd }) => oldStart < hunk.newEnd && hunk.newStart < oldEnd)) return [];
         const above = since.findLast(({ oldEnd }) => oldEnd <= hunk.newStart);

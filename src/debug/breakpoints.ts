@@ -1,8 +1,8 @@
 import { ToolError } from "../base/errors";
 import { readTextIfExists } from "../base/files";
+import { splitLines } from "../base/lines";
 import { count } from "../base/words";
 import type { Breakpoint, DebugHost } from "../host/debug";
-import { linesOf } from "../language/text-edits";
 import type { Workspace } from "../workspace/workspace";
 
 export function samePlace(a: Breakpoint, b: Breakpoint): boolean {
@@ -17,7 +17,7 @@ export async function toBreakpoint(
   const { absolute, display } = workspace.resolve(filePath, "read");
   const text = await readTextIfExists(absolute).catch(() => undefined);
   if (text === undefined) throw new ToolError(`${display} is not a file that exists, so it cannot hold a breakpoint.`);
-  const { length } = linesOf(text.trimEnd());
+  const { length } = splitLines(text.trimEnd());
   if (line > length)
     throw new ToolError(`${display} has ${count(length, "line")}, so line ${line} cannot hold a breakpoint.`);
   return { file: absolute, line, condition };

@@ -1,8 +1,8 @@
 import type { DebugProtocol as Dap } from "@vscode/debugprotocol";
 import { readTextIfExists } from "../base/files";
+import { splitLines } from "../base/lines";
 import { shorten } from "../base/words";
 import type { DebugSession } from "../host/debug";
-import { linesOf } from "../language/text-edits";
 import type { Workspace } from "../workspace/workspace";
 import type { Outcome } from "./debugger";
 import { currentThread, describeParts, localScopes, readScopes, scopesOf, stackOf, type Frame } from "./inspect";
@@ -39,7 +39,7 @@ async function sourceAround({ file, line }: Frame, workspace: Workspace): Promis
   if (!file || workspace.judge(file, "read").kind !== "allowed") return [];
   const first = Math.max(1, line - linesAround);
   // The program runs what is saved, whatever the editor's buffer holds.
-  const lines = linesOf(((await readTextIfExists(file)) ?? "").trimEnd()).slice(first - 1, line + linesAround);
+  const lines = splitLines(((await readTextIfExists(file)) ?? "").trimEnd()).slice(first - 1, line + linesAround);
   return lines.map((text, index) =>
     `${first + index === line ? "→" : " "} ${first + index} ${shorten(text, 200)}`.trimEnd(),
   );

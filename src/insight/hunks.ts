@@ -1,10 +1,11 @@
+import { linesOf } from "../base/lines";
 import { diffLines } from "../changes/text/lines";
 import type { IndexedProject } from "../graph/extension";
 import { innermostAt, symbolsIn, type GraphSymbol } from "../graph/queries/symbols";
 import type { ChangedSymbol } from "../protocol/graph";
 import type { ReviewHunk } from "../protocol/review";
 import { filesOf, measure } from "./counts";
-import { lineMap, linesOf } from "./line-map";
+import { lineMap } from "./line-map";
 
 export interface ChangedText {
   /** Where the file is now. */

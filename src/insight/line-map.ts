@@ -1,6 +1,4 @@
-import { diffLines, splitLines, withoutEnding } from "../changes/text/lines";
-
-export const linesOf = (text: string): string[] => splitLines(text.replace(/^\ufeff/, "")).map(withoutEnding);
+import { diffLines } from "../changes/text/lines";
 
 /** Where each line of one version of a file is in another. Lines count from 1; a changed line gives the nearest. */
 export function lineMap(from: string[], to: string[]): (line: number) => { line: number; isSame: boolean } {

@@ -1,4 +1,5 @@
 import { messageOf } from "../base/errors";
+import { splitLines } from "../base/lines";
 import { count } from "../base/words";
 import type { EditObserver } from "../changes/contract";
 import type { Host } from "../host/host";
@@ -9,7 +10,6 @@ import { NoServerError, NotReadyError, type Language } from "./language";
 import { serverFor } from "./servers/catalogue";
 import { editCheckTimeout } from "./settings";
 import { likelyImporters } from "./source-files";
-import { linesOf } from "./text-edits";
 
 const maxEditedFiles = 40;
 const maxImporters = 10;
@@ -81,7 +81,7 @@ export class EditCheck {
         timeoutMs,
       );
       if (!confirmed && !diagnostics.length) return { kind: "unserved" };
-      const lines = linesOf(text);
+      const lines = splitLines(text);
       const errors = diagnostics.filter(({ severity }) => severity === "error");
       return {
         kind: "checked",

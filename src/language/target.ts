@@ -1,9 +1,9 @@
 import { ToolError } from "../base/errors";
+import { splitLines } from "../base/lines";
 import { didYouMean, similarNames } from "../base/similar";
 import { count } from "../base/words";
 import type { CodeSymbol, LanguageDocument, Position } from "../host/language";
 import { escapeRegExp } from "./source-files";
-import { linesOf } from "./text-edits";
 
 /** What a model points at: a position counted from 1, or a name. */
 export interface Target {
@@ -14,20 +14,20 @@ export interface Target {
 const word = /[\p{ID_Continue}$]+/gu;
 
 export function wordAt(text: string, { line, character }: Position): string | undefined {
-  const words = [...(linesOf(text)[line] ?? "").matchAll(word)];
+  const words = [...(splitLines(text)[line] ?? "").matchAll(word)];
   return words.find(({ index, 0: found }) => index <= character && character <= index + found.length)?.[0];
 }
 
 function occurrences(text: string, name: string): Position[] {
   const pattern = new RegExp(`(?<![\\p{ID_Continue}$])${escapeRegExp(name)}(?![\\p{ID_Continue}$])`, "gu");
-  return linesOf(text).flatMap((content, line) =>
+  return splitLines(text).flatMap((content, line) =>
     [...content.matchAll(pattern)].map(({ index }) => ({ line, character: index })),
   );
 }
 
 /** Checks a position that is counted from 1, and counts it from 0. */
 export function fromOneBased(text: string, { line, character }: Position): Position {
-  const lines = linesOf(text);
+  const lines = splitLines(text);
   const content = lines[line - 1];
   if (content === undefined)
     throw new ToolError(`Line ${line} is past the end: the file has ${count(lines.length, "line")}.`);
@@ -58,7 +58,7 @@ async function findSymbol(document: LanguageDocument, given: string): Promise<Po
   // A name that the file only uses. Its first mention may be in a comment, so the server must know the place.
   const isWritten = name === wanted || document.text.includes(given);
   for (const use of isWritten ? uses.slice(0, 20) : []) {
-    if (linesOf(document.text)[use.line]!.includes(given) && (await document.locations("definition", use)).length)
+    if (splitLines(document.text)[use.line]!.includes(given) && (await document.locations("definition", use)).length)
       return use;
   }
   throw new ToolError(

@@ -1,9 +1,6 @@
 import { ToolError } from "../base/errors";
+import { splitLines } from "../base/lines";
 import type { Indentation, Position, Range, TextEdit } from "../host/language";
-
-export function linesOf(text: string): string[] {
-  return text.split(/\r\n|\r|\n/);
-}
 
 /** Turns positions into offsets. One past its line's end, or past the last line, means that end. */
 function offsets(text: string): (position: Position) => number {
@@ -34,7 +31,7 @@ export function applyTextEdits(text: string, edits: readonly TextEdit[]): string
     if (start < done || end < start)
       throw new ToolError("The language server sent edits that overlap, so nothing was changed.");
     lineBreak.lastIndex = start;
-    result += text.slice(done, start) + linesOf(newText).join(lineBreak.exec(text)?.[0] ?? firstBreak);
+    result += text.slice(done, start) + splitLines(newText).join(lineBreak.exec(text)?.[0] ?? firstBreak);
     done = end;
   }
   return result + text.slice(done);
@@ -42,7 +39,7 @@ export function applyTextEdits(text: string, edits: readonly TextEdit[]): string
 
 /** How a text is indented, so that formatting keeps to it. */
 export function indentationOf(text: string): Indentation {
-  const indents = linesOf(text).flatMap((line) => /^[ \t]*(?=[^\s*])/.exec(line) ?? []);
+  const indents = splitLines(text).flatMap((line) => /^[ \t]*(?=[^\s*])/.exec(line) ?? []);
   const tabs = indents.filter((indent) => indent.startsWith("\t")).length;
   if (tabs > indents.filter((indent) => indent.startsWith(" ")).length) return { tabSize: 4, insertSpaces: false };
   const steps = indents.map((indent, index) => indent.length - (indents[index - 1]?.length ?? 0));

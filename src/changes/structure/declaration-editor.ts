@@ -1,7 +1,7 @@
 import type { Node } from "web-tree-sitter";
 import { ToolError } from "../../base/errors";
 import { convertIndent, indentOf, indentUnit } from "../text/indentation";
-import { splitLines, type Splice } from "../text/lines";
+import { linesWithEndings, type Splice } from "../text/lines";
 import { bodyOf, declarationsIn, firstAttached, wrappersOf, type Declaration, type Wanted } from "./declarations";
 import { renameInFile } from "./rename";
 
@@ -31,7 +31,7 @@ export class DeclarationEditor {
     private readonly target: Declaration,
     private readonly literals: Set<number>,
   ) {
-    this.unit = indentUnit(splitLines(text)) ?? "    ";
+    this.unit = indentUnit(linesWithEndings(text)) ?? "    ";
     this.statement = wrappersOf(target.node).at(-1) ?? target.node;
     this.indent = indentOf(text.slice(this.lineStart(this.statement.startIndex), this.statement.startIndex));
   }

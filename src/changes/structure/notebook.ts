@@ -4,7 +4,7 @@ import { messageOf, ToolError } from "../../base/errors";
 import { count } from "../../base/words";
 import type { Rewritten } from "../contract";
 import { refuseElision } from "../text/elision";
-import { applySplices, splitLines, toLineFeeds, type Splice } from "../text/lines";
+import { applySplices, linesWithEndings, toLineFeeds, type Splice } from "../text/lines";
 
 export interface CellEdit {
   /** A position from 1, or an id. */
@@ -31,7 +31,7 @@ export function editNotebook(text: string, edit: CellEdit, name: string): Rewrit
   const index = findCell(cells, edit, name);
   const json = new JsonLayout(text);
   const apply = (splices: Splice[]): string => applySplices(text, splices);
-  const source = edit.source === undefined ? undefined : splitLines(toLineFeeds(edit.source));
+  const source = edit.source === undefined ? undefined : linesWithEndings(toLineFeeds(edit.source));
 
   if (edit.operation === "insert") {
     const id = hasIds ? randomBytes(4).toString("hex") : undefined;

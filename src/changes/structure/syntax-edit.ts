@@ -10,7 +10,7 @@ import {
   diffLines,
   keepFinalNewline,
   keepLineEndings,
-  splitLines,
+  linesWithEndings,
   toLineFeeds,
 } from "../text/lines";
 import { DeclarationEditor, type SyntaxEdit } from "./declaration-editor";
@@ -73,12 +73,12 @@ export async function formatChangedLines(
   edited: string,
   format: (lines: { start: number; end: number }) => Promise<string | undefined>,
 ): Promise<string> {
-  const lines = splitLines(edited);
-  const changes = diffLines(splitLines(before), lines);
+  const lines = linesWithEndings(edited);
+  const changes = diffLines(linesWithEndings(before), lines);
   const [start, end] = [changes[0]?.newStart ?? 0, changes.at(-1)?.newEnd ?? 0];
   const formatted = end > start ? await format({ start: start + 1, end }) : undefined;
   if (formatted === undefined) return edited;
-  const wanted = splitLines(keepLineEndings(edited, keepFinalNewline(edited, formatted)));
+  const wanted = linesWithEndings(keepLineEndings(edited, keepFinalNewline(edited, formatted)));
   const all = diffLines(lines, wanted);
   const within = all.filter(({ oldStart, oldEnd }) => oldStart >= start && oldEnd <= end);
   // Half of a reflow that crosses the edge would change the code.

@@ -1,6 +1,6 @@
 import { ToolError } from "../../base/errors";
 import { shorten } from "../../base/words";
-import { splitLines } from "./lines";
+import { linesWithEndings } from "./lines";
 
 const comment = /^(?:\/\/|#|\/\*|\{\/\*|<!--|--|;|%|\.\.\.|…|\(|\[)/;
 const placeholder =
@@ -11,7 +11,7 @@ const MIN_LOST_LINES = 5;
 
 /** Refuses new text in which a comment such as `// rest unchanged` stands for lines that would be lost. */
 export function refuseElision(before: string, after: string, name: string): void {
-  const trimmed = (text: string): string[] => splitLines(text).map((line) => line.trim());
+  const trimmed = (text: string): string[] => linesWithEndings(text).map((line) => line.trim());
   const [olds, news] = [trimmed(before), trimmed(after)];
   const lost = olds.length - news.length;
   if (lost < MIN_LOST_LINES) return;

@@ -1,5 +1,5 @@
 import type { Rewritten } from "../contract";
-import { splitLines } from "./lines";
+import { linesWithEndings } from "./lines";
 
 export function indentOf(line: string): string {
   return /^[ \t]*/.exec(line)![0];
@@ -31,7 +31,7 @@ export function convertIndent(indent: string, from: string, to: string): string 
 
 /** Turns spaces to tabs, or tabs to spaces, when the file uses only the one and `text` only the other. */
 export function adoptIndentation(file: string, text: string): Rewritten {
-  const [fileLines, lines] = [splitLines(file), splitLines(text)];
+  const [fileLines, lines] = [linesWithEndings(file), linesWithEndings(text)];
   const kinds = (of: string[]): string => [...new Set(indents(of).map((indent) => indent[0]))].join("");
   const [theirs, ours] = [kinds(fileLines), kinds(lines)];
   if (theirs.length !== 1 || ours.length !== 1 || theirs === ours) return { text };

@@ -12,7 +12,7 @@ export interface LineChange {
 const MAX_EDIT_LENGTH = 3000;
 
 /** Each line with its own ending, so that joining them gives the text back. */
-export function splitLines(text: string): string[] {
+export function linesWithEndings(text: string): string[] {
   return text.match(/[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+/g) ?? [];
 }
 
@@ -86,7 +86,7 @@ export function applyChanges(before: string[], after: string[], changes: LineCha
 
 /** `after`, where lines that `before` has keep their endings and new lines follow their neighbours. */
 export function keepLineEndings(before: string, after: string, fallback?: string): string {
-  const [olds, news] = [splitLines(before), splitLines(after)];
+  const [olds, news] = [linesWithEndings(before), linesWithEndings(after)];
   const changes = diffLines(olds.map(withoutEnding), news.map(withoutEnding));
   let [offset, next] = [0, 0];
   return news
@@ -116,7 +116,7 @@ export interface Splice {
 
 /** Small replacements, in order, that turn `before` into `after`. None cuts a CRLF or a surrogate pair. */
 export function splicesBetween(before: string, after: string): Splice[] {
-  const [olds, news] = [splitLines(before), splitLines(after)];
+  const [olds, news] = [linesWithEndings(before), linesWithEndings(after)];
   const offsets = [0];
   for (const line of olds) offsets.push(offsets.at(-1)! + line.length);
   const cuts = (text: string, at: number): boolean =>

@@ -1,4 +1,12 @@
-import { diffLines, endingNear, endingOf, splitLines, toLineFeeds, withoutEnding, type LineChange } from "./lines";
+import {
+  diffLines,
+  endingNear,
+  endingOf,
+  linesWithEndings,
+  toLineFeeds,
+  withoutEnding,
+  type LineChange,
+} from "./lines";
 
 export interface Merged {
   /** Where changes overlap, this holds the lines of `current`. */
@@ -13,7 +21,7 @@ export interface Merged {
  */
 export function merge(base: string, wanted: string, current: string): Merged {
   if (current === base || current === wanted) return { text: wanted, conflicts: [] };
-  const [bases, wanteds, currents] = [splitLines(base), splitLines(wanted), splitLines(current)];
+  const [bases, wanteds, currents] = [linesWithEndings(base), linesWithEndings(wanted), linesWithEndings(current)];
   const theirs = diffLines(bases.map(withoutEnding), currents.map(withoutEnding));
   const result: string[][] = [];
   const conflicts: number[] = [];

@@ -1,7 +1,7 @@
 import { ToolError } from "../../base/errors";
 import type { FileEdit, Rewritten } from "../contract";
 import { refuseElision } from "./elision";
-import { endingNear, endingOf, keepLineEndings, splitLines, withoutEnding } from "./lines";
+import { endingNear, endingOf, keepLineEndings, linesWithEndings, withoutEnding } from "./lines";
 import { describeNearest } from "./nearest";
 import { parsePatch, type FilePatch, type PatchHunk } from "./patch-parser";
 import { indentLike } from "./replace";
@@ -31,7 +31,7 @@ function toEdits({ from, to, hunks }: FilePatch): FileEdit[] {
 
 /** Hunks are found by their text. A line number only chooses between places that match equally well. */
 function applyHunks(text: string, hunks: PatchHunk[], name: string): Rewritten {
-  const lines = splitLines(text);
+  const lines = linesWithEndings(text);
   const bare = lines.map(withoutEnding);
   const notes: string[] = [];
   const placed: { start: number; hunk: PatchHunk; replacement: string[] }[] = [];
@@ -78,7 +78,7 @@ function applyHunks(text: string, hunks: PatchHunk[], name: string): Rewritten {
       .slice(shared)
       .map((line) => `${line}\n`)
       .join("");
-    result.push(lines.slice(at, start), splitLines(keepLineEndings(old, fresh, endingNear(lines, start))));
+    result.push(lines.slice(at, start), linesWithEndings(keepLineEndings(old, fresh, endingNear(lines, start))));
     at = start + hunk.before.length;
   }
   const all = [...result, lines.slice(at)].flat();

@@ -3,7 +3,15 @@ import { count, shorten } from "../../base/words";
 import type { Rewritten } from "../contract";
 import { refuseElision } from "./elision";
 import { adoptIndentation, indentOf, reindent } from "./indentation";
-import { diffLines, endingNear, keepLineEndings, splitLines, toLineFeeds, withoutEnding, type Splice } from "./lines";
+import {
+  diffLines,
+  endingNear,
+  keepLineEndings,
+  linesWithEndings,
+  toLineFeeds,
+  withoutEnding,
+  type Splice,
+} from "./lines";
 import { describeNearest } from "./nearest";
 
 export interface Replacement {
@@ -23,7 +31,7 @@ class Normalised {
 
   constructor(readonly real: string) {
     this.text = toLineFeeds(real);
-    this.lines = splitLines(real);
+    this.lines = linesWithEndings(real);
     for (const line of this.lines) {
       this.starts.push(this.starts.at(-1)! + line.length - (line.endsWith("\r\n") ? 1 : 0));
       this.realStarts.push(this.realStarts.at(-1)! + line.length);
@@ -80,7 +88,7 @@ export function replaceText(text: string, edit: Replacement, name: string): Rewr
   }
 
   if (matches.length === 0) {
-    throw new ToolError(`The search text is not in ${name}. ${describeNearest(file.lines, splitLines(search))}`);
+    throw new ToolError(`The search text is not in ${name}. ${describeNearest(file.lines, linesWithEndings(search))}`);
   }
   if (matches.length > 1 && !edit.replaceAll) throw ambiguous(file, matches, name);
 

@@ -1,6 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import * as vscode from "vscode";
 import { messageOf, ToolError } from "../../base/errors";
+import { splitLines } from "../../base/lines";
 import type {
   CodeAction,
   CodeSymbol,
@@ -16,7 +17,7 @@ import type {
   WorkspaceChange,
 } from "../../host/language";
 import { toSignatures } from "../../language/servers/convert";
-import { linesOf, overlap } from "../../language/text-edits";
+import { overlap } from "../../language/text-edits";
 import type { Backing } from "./backing";
 import { editorPosition, editorRange, toChanges, toLocation, toOutline, toSymbol, toTextEdits } from "./convert";
 import type { Proposals } from "./proposals";
@@ -136,7 +137,7 @@ export class EditorDocument implements LanguageDocument {
         : await execute<vscode.TextEdit[]>("executeFormatDocumentProvider", uri, indentation);
       return toTextEdits(edits ?? []);
     };
-    const isCurrent = linesOf(text).join("\n") === linesOf(this.document.getText()).join("\n");
+    const isCurrent = splitLines(text).join("\n") === splitLines(this.document.getText()).join("\n");
     return isCurrent ? run(this.uri) : this.proposals.with(this.uri, text, run);
   }
 

@@ -1,8 +1,8 @@
 import { setTimeout as delay } from "node:timers/promises";
 import * as vscode from "vscode";
 import { readTextIfExists } from "../../base/files";
+import { splitLines } from "../../base/lines";
 import type { LanguageDocument, ServerLaunch } from "../../host/language";
-import { linesOf } from "../../language/text-edits";
 import type { Backing } from "./backing";
 import type { ClientBacking } from "./client-backing";
 import { uriOf } from "./convert";
@@ -14,10 +14,10 @@ import { textTabs } from "./tabs";
 import { TypeScriptBacking } from "./typescript-backing";
 
 function sameText(saved: string, shown: string): boolean {
-  if (linesOf(saved).join("\n") === linesOf(shown).join("\n")) return true;
+  if (splitLines(saved).join("\n") === splitLines(shown).join("\n")) return true;
   // The editor may have read the file in another encoding, so lines with other letters cannot be compared.
   const asciiLines = (text: string): string =>
-    linesOf(text)
+    splitLines(text)
       .map((line) => (/\P{ASCII}/u.test(line) ? "?" : line))
       .join("\n");
   return asciiLines(saved) === asciiLines(shown);

@@ -1,3 +1,4 @@
+import { linesOf } from "../../base/lines";
 import { shorten } from "../../base/words";
 import type { LineRange } from "../history/drift";
 import type { ChunkType, Cut } from "./chunk";
@@ -44,14 +45,9 @@ const fixtureName = /^(set_?up|tear_?down|(before|after)(_?(each|all|class))?$)/
 const plumbing =
   /^\s*($|(import|from|package|using|use|#include)\b|export\s+[*{].*\bfrom\b|[\w$]+,\s*$|[)\]}][\s;]*($|from\b))/;
 
-export function splitLines(text: string): string[] {
-  const lines = text.split(/\r\n|\r|\n/);
-  return lines.at(-1) ? lines : lines.slice(0, -1);
-}
-
 /** Cuts a file along its definitions. What lies between them becomes blocks. */
 export function cutFile(text: string, definitions: Outlined[], isProse: boolean): Cut[] {
-  const lines = splitLines(text);
+  const lines = linesOf(text);
   const ids = new Set(definitions.map(({ id }) => id));
   const childrenOf = new Map<number | null, Outlined[]>();
   for (const definition of definitions.toSorted((a, b) => a.startLine - b.startLine)) {
@@ -66,10 +62,10 @@ export function cutFile(text: string, definitions: Outlined[], isProse: boolean)
     const isSuite = children.some((child) => child.isTest && child.label !== "Variable");
     const type = typeOf(node, isSuite);
     const members = children.filter((child) => standsAlone(child, type));
-    let own = linesOf(lines, node.startLine, node.endLine, [], false);
+    let own = numberedLines(lines, node.startLine, node.endLine, [], false);
     // A function reads best whole, with its closures, for as long as that fits.
     if (members.length && (type !== "function" || lengthOf(own) > limit)) {
-      own = linesOf(lines, node.startLine, node.endLine, members, type !== "section" && type !== "test_setup");
+      own = numberedLines(lines, node.startLine, node.endLine, members, type !== "section" && type !== "test_setup");
     }
     const pieces = split(own, limit);
     pieces.forEach((piece, part) => {
@@ -99,7 +95,7 @@ export function cutFile(text: string, definitions: Outlined[], isProse: boolean)
 
   const top = childrenOf.get(null) ?? [];
   for (const node of top) visit(node, [], undefined, false);
-  for (const run of runsOf(linesOf(lines, 1, lines.length, top, false))) {
+  for (const run of runsOf(numberedLines(lines, 1, lines.length, top, false))) {
     if (!isProse && run.every(({ text }) => plumbing.test(text))) continue;
     for (const piece of split(run, limit)) cuts.push(blockOf(piece, "block"));
   }
@@ -108,7 +104,7 @@ export function cutFile(text: string, definitions: Outlined[], isProse: boolean)
 
 /** Cuts a collection's document into passages that an embedding model can take in whole. */
 export function cutDocument(text: string): Cut[] {
-  const sentences = splitLines(text).flatMap((line, index) =>
+  const sentences = linesOf(text).flatMap((line, index) =>
     (line.match(/.{1,900}(?:[.!?。]\s+|$)|.{1,900}\s|.{1,900}/gsu) ?? [""]).map((piece) => ({
       number: index + 1,
       text: piece,
@@ -133,7 +129,7 @@ function standsAlone(child: Outlined, parent: ChunkType): boolean {
   return parent !== "test_setup" || !fixtureName.test(child.name);
 }
 
-function linesOf(lines: string[], start: number, end: number, without: Outlined[], stubs: boolean): Line[] {
+function numberedLines(lines: string[], start: number, end: number, without: Outlined[], stubs: boolean): Line[] {
   const result: Line[] = [];
   let next = start;
   const takeUpTo = (last: number): void => {

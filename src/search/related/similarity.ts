@@ -1,5 +1,5 @@
+import { linesOf } from "../../base/lines";
 import type { DerivedEdge, IndexedProject } from "../../graph/extension";
-import { splitLines } from "../chunks/chunker";
 import { rounded } from "../history/signals";
 import { pacer, type Progress } from "../pacing";
 import { stageNames } from "../stage-names";
@@ -47,7 +47,7 @@ export class SimilarityEdges {
     const sql = `SELECT id AS nodeId, start_line AS startLine, end_line AS endLine, is_test AS isTest FROM nodes
       WHERE file_id = ? AND label IN ('Function', 'Method')`;
     const functions = this.project.db.prepare(sql).all(file.id) as unknown as Printed[];
-    const lines = functions.length ? splitLines(this.project.readSource(file.path) ?? "") : [];
+    const lines = functions.length ? linesOf(this.project.readSource(file.path) ?? "") : [];
     return functions.flatMap(({ nodeId, startLine, endLine, isTest }) => {
       const print = fingerprintOf(lines.slice(startLine - 1, endLine).join("\n"), file.path);
       const { path, language } = file;

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { ToolError } from "../../base/errors";
+import { splitLines } from "../../base/lines";
 import { count, shorten } from "../../base/words";
 import type { LanguageDocument, Location, Position } from "../../host/language";
 import { byPlace, describePlace, isHidden, placeOf } from "../../language/describe";
 import { locate, wordAt } from "../../language/target";
-import { linesOf } from "../../language/text-edits";
 import { defineTool, type ToolOutput } from "../tool";
 import { filePath, offset, paged, target, type LanguageContext } from "./arguments";
 
@@ -62,7 +62,7 @@ async function listPlaces(
   const sources = new Map<string, string[]>();
   for (const file of new Set(shown.map((place) => place.file))) {
     if (workspace.judge(file, "read").kind === "allowed")
-      sources.set(file, linesOf((await language.read(file).catch(() => "")) ?? ""));
+      sources.set(file, splitLines((await language.read(file).catch(() => "")) ?? ""));
   }
   const codeAt = ({ file, range }: Location): string =>
     shorten(sources.get(file)?.[range.start.line]?.trim() ?? "", 160);

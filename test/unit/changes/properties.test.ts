@@ -10,7 +10,7 @@ import {
   diffLines,
   keepLineEndings,
   splicesBetween,
-  splitLines,
+  linesWithEndings,
   toLineFeeds,
 } from "../../../src/changes/text/lines";
 import { merge } from "../../../src/changes/text/merge";
@@ -69,7 +69,7 @@ test("for any file, encoding and edit, other bytes stay and undo gives the exact
 test("line changes and splices lead from any text to any other", async () => {
   await fc.assert(
     fc.property(anyText, anyText, (before, after) => {
-      const [olds, news] = [splitLines(before), splitLines(after)];
+      const [olds, news] = [linesWithEndings(before), linesWithEndings(after)];
       expect(applyChanges(olds, news, diffLines(olds, news))).toBe(after);
       const splices = splicesBetween(before, after);
       expect(applySplices(before, splices)).toBe(after);
