@@ -1,4 +1,5 @@
 import { shorten } from "../base/words";
+import type { Clock } from "./commands/limits";
 import { matchesInTime } from "./timed-match";
 
 const lengthLimit = 200;
@@ -17,8 +18,13 @@ export function patternProblem(pattern: string): string | undefined {
 }
 
 /** The first pattern that matches any of `texts`. One that runs out of time counts as a match. */
-export async function firstDenial(patterns: readonly string[], texts: readonly string[]): Promise<string | undefined> {
+export async function firstDenial(
+  patterns: readonly string[],
+  texts: readonly string[],
+  clock: Clock,
+): Promise<string | undefined> {
   for (const pattern of patterns) {
+    clock.check();
     const matched = patternProblem(pattern)
       ? texts.some((text) => text.toLowerCase().includes(pattern.toLowerCase()))
       : ((await matchesInTime(withoutFlag(pattern), texts)) ?? true);

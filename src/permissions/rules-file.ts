@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { z } from "zod";
 import { isMissing, messageOf } from "../base/errors";
-import { describeIssues, parseJsonc } from "../base/jsonc";
+import { describeIssues, lineOfValue, parseJsonc } from "../base/jsonc";
 import { didYouMean, similarNames } from "../base/similar";
 import { decodeText } from "../base/text";
 import { profiles } from "../protocol/permissions";
@@ -53,8 +53,8 @@ function parseRules(text: string): RulesFile {
   if (typeof value !== "object" || value === null || Array.isArray(value)) return unusable("is not a JSON object");
   const parsed = rulesSchema.safeParse(value);
   if (!parsed.success) {
-    const key = `"${String(parsed.error.issues[0]?.path[0])}"`;
-    const line = text.split(/\r\n|\r|\n/).findIndex((each) => each.includes(key)) + 1;
+    const key = String(parsed.error.issues[0]?.path[0]);
+    const line = lineOfValue(text, [key]);
     return unusable(`has a wrong value at line ${line} (${describeIssues(parsed.error)})`);
   }
   const known = Object.keys(rulesSchema.shape);

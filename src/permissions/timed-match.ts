@@ -1,4 +1,4 @@
-import { runInNewContext } from "node:vm";
+import { withinTime } from "./time-limit";
 
 const backtrackingLimitMs = 250;
 
@@ -12,11 +12,7 @@ export async function matchesInTime(pattern: string, texts: readonly string[]): 
     const linear = RE2JS.compile(RE2JS.translateRegExp(pattern), RE2JS.CASE_INSENSITIVE | RE2JS.MULTILINE);
     return texts.some((text) => linear.matcher(text).find());
   } catch {
-    const context = { texts, expression: new RegExp(pattern, "im") };
-    try {
-      return runInNewContext("texts.some((text) => expression.test(text))", context, { timeout: backtrackingLimitMs });
-    } catch {
-      return undefined;
-    }
+    const expression = new RegExp(pattern, "im");
+    return withinTime(backtrackingLimitMs, () => texts.some((text) => expression.test(text)))?.value;
   }
 }

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import path from "node:path";
 import ignore, { type Ignore } from "ignore";
+import { splitLines } from "../base/lines";
 import { decodeText } from "../base/text";
 
 /** Files that hold credentials, in gitignore syntax. */
@@ -55,7 +56,7 @@ export class Exclusions {
     const stats = statSync(file, { throwIfNoEntry: false });
     const stamp = stats?.isFile() ? `${stats.size}:${stats.mtimeMs}` : "";
     if (stamp !== this.stamp) {
-      this.rules = ignore().add(stamp ? decodeText(readFileSync(file)).text.split(/\r\n|\r|\n/) : []);
+      this.rules = ignore().add(stamp ? splitLines(decodeText(readFileSync(file)).text) : []);
       this.stamp = stamp;
     }
     return this.rules;

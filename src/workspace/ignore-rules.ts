@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import path from "node:path";
 import ignore, { type Ignore } from "ignore";
+import { splitLines } from "../base/lines";
 import { decodeText } from "../base/text";
 import { toPosix } from "./paths";
 
@@ -16,7 +17,7 @@ export interface IgnoreFile {
 
 export function readIgnoreFile(file: string, folder = path.dirname(file)): IgnoreFile[] {
   try {
-    const lines = decodeText(readFileSync(file)).text.split(/\r\n|\r|\n/);
+    const lines = splitLines(decodeText(readFileSync(file)).text);
     return [{ folder, patterns: ignore({ ignorecase: process.platform !== "linux" }).add(lines) }];
   } catch {
     return [];

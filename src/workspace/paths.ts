@@ -4,6 +4,9 @@ import { codeOf, isMissing, ToolError } from "../base/errors";
 import { sha256 } from "../base/hash";
 import { shorten } from "../base/words";
 
+/** The system says only that such a path is missing, if its first folder is. */
+const longestPath = 4096;
+
 export function toPosix(file: string): string {
   return file.split(path.sep).join("/");
 }
@@ -18,11 +21,13 @@ export function relativeInside(folder: string, file: string): string | undefined
 /** Where a path really leads, through links that dangle and folders that do not exist yet. */
 export function realPath(file: string): string {
   if (file.includes("\0")) throw new ToolError("A path cannot hold a NUL character.");
+  const tooLong = (cause?: unknown): ToolError =>
+    new ToolError(`${shorten(file, 200)} is too long for a path. Give a shorter one.`, { cause });
+  if (file.length > longestPath) throw tooLong();
   try {
     return realpathSync.native(file);
   } catch (error) {
-    if (codeOf(error) === "ENAMETOOLONG")
-      throw new ToolError(`${shorten(file, 200)} is too long for a path. Give a shorter one.`, { cause: error });
+    if (codeOf(error) === "ENAMETOOLONG") throw tooLong(error);
     if (!isMissing(error) || path.dirname(file) === file) throw error;
   }
   const parent = realPath(path.dirname(file));

@@ -40,10 +40,7 @@ export function forbiddenFileUse(
       return forbidden('deletes the whole disk if its variable is empty. Write the path out, or use "${NAME:?}"');
     }
     for (const spelled of [...spelledPaths(word, folder), ...matchedPaths(word, folder)]) {
-      // To delete all that is in a folder is to delete the folder.
-      const whole = entryOf(
-        word.pattern && kind === "delete-tree" ? spelled.replace(/(?<=[\\/])(\*+(\.\*)?[\\/]?)+$/, "") : spelled,
-      );
+      const whole = entryOf(word.pattern && kind === "delete-tree" ? folderEmptiedBy(spelled) : spelled);
       if (systemFolders.test(posixForm(whole))) return forbidden(`deletes ${whole}, which the system needs`);
       if (holds(whole, follow(userHome))) return forbidden("deletes the home folder");
       if (workspace.roots.some((root) => holds(whole, root.path))) return forbidden("deletes the whole workspace");
@@ -61,6 +58,12 @@ export function forbiddenFileUse(
     const consent = holds(follow(path.join(dataHome, "projects")), target) && path.basename(target) === "consent.json";
     return guarded || consent ? forbidden(`changes ${workspace.display(target)}, which only the user may change`) : [];
   });
+}
+
+/** To delete all that is in a folder is to delete the folder. Any other path is given back as it is. */
+function folderEmptiedBy(spelled: string): string {
+  const names = spelled.split(/(?<=[\\/])/);
+  return names.slice(0, names.findLastIndex((name) => !/^\*+(\.\*+)*[\\/]?$/.test(name)) + 1).join("");
 }
 
 /** What decides between running, sandboxing and asking. */
@@ -92,10 +95,16 @@ export function fileConcerns(use: FileUse, surroundings: Surroundings): Concern[
   }
 }
 
-/** Whether searching or copying a whole folder would meet an excluded file. It walks the folder, so it is asked last. */
-export async function treeConcerns({ kind, word, folder }: FileUse, { workspace }: Surroundings): Promise<Concern[]> {
-  for (const file of kind === "read-tree" ? matchedPaths(word, folder).filter(existsSync) : []) {
-    const place = workspace.locate(follow(file));
+/** The folders that are searched or copied whole. */
+export function treesRead(uses: FileUse[]): Set<string> {
+  const named = uses.flatMap(({ kind, word, folder }) => (kind === "read-tree" ? matchedPaths(word, folder) : []));
+  return new Set(named.filter(existsSync).map(follow));
+}
+
+/** Whether reading these folders would meet an excluded file. It walks them, so it is asked last. */
+export async function treeConcerns(trees: Set<string>, { workspace }: Surroundings): Promise<Concern[]> {
+  for (const tree of trees) {
+    const place = workspace.locate(tree);
     if (!place) return needsSandbox("reads a whole folder outside the workspace");
     const [excluded] = (await survey(place)).excluded;
     if (excluded)

@@ -5,8 +5,16 @@ import { firstDenial } from "../deny-patterns";
 import { rulesFileName } from "../rules-file";
 import type { Verdict } from "../verdict";
 import type { Concern } from "./concern";
-import { fileConcerns, forbiddenFileUse, harmlessDevices, treeConcerns, type Surroundings } from "./file-concerns";
+import {
+  fileConcerns,
+  forbiddenFileUse,
+  harmlessDevices,
+  treeConcerns,
+  treesRead,
+  type Surroundings,
+} from "./file-concerns";
 import { fileUses, type FileUse } from "./file-use";
+import { Clock } from "./limits";
 import { parseCommand, type Script } from "./parse";
 import { follow, matchedPaths } from "./places";
 import { prefixOf, startsWithAny } from "./prefixes";
@@ -23,25 +31,30 @@ export interface CommandRules extends Surroundings {
   sandboxProblem(): Promise<string | undefined>;
 }
 
-/** Decides on a command. It runs nothing. */
+/** Decides on a command. It runs nothing, and throws on one that passes a limit. */
 export async function judgeCommand(access: CommandAccess | ProgramAccess, rules: CommandRules): Promise<Verdict> {
   const { workspace, mode } = rules;
   const cwd = access.cwd ?? workspace.root;
   const subject = access.kind === "command" ? access.command : commandLine(access.argv);
   const foreign = access.kind === "command" && !rules.posix;
+  const clock = new Clock();
   const script = await parseCommand(
     access.kind === "program" ? access.argv : foreign ? asPosix(subject) : subject,
     cwd,
     rules.userHome,
+    clock,
   );
-  const uses = fileUses(script);
-  const concerns = [...programConcerns(script), ...uses.flatMap((use) => forbiddenFileUse(use, rules))];
+  const uses = clock.limit(() => fileUses(script));
+  let concerns = clock.limit(() => [
+    ...programConcerns(script),
+    ...uses.flatMap((use) => forbiddenFileUse(use, rules)),
+  ]);
   const first = (level: Concern["level"]): string | undefined =>
     concerns.find((concern) => concern.level === level)?.why;
 
   if (first("forbidden"))
     return { kind: "deny", message: `This command is refused in every mode: it ${first("forbidden")}.` };
-  const pattern = await firstDenial(rules.denyPatterns, [subject, ...spellings(script)]);
+  const pattern = await firstDenial(rules.denyPatterns, [...new Set([subject, ...spellings(script)])], clock);
   if (pattern)
     return {
       kind: "deny",
@@ -54,19 +67,21 @@ export async function judgeCommand(access: CommandAccess | ProgramAccess, rules:
     const offered = prefixes.map((value) => ({ kind: "command" as const, value }));
     return { kind: "ask", question: { title, subject, reason, rules: offered.length ? offered : undefined } };
   };
-  concerns.push(...uses.flatMap((use) => fileConcerns(use, rules)));
+  concerns = concerns.concat(clock.limit(() => uses.flatMap((use) => fileConcerns(use, rules))));
   if (first("risky")) return ask(`It ${first("risky")}.`);
   if (foreign) return ask("It is for a shell whose commands CodeBuddy cannot parse.");
   if (script.unparsed) return ask("It could not be parsed, so what it runs is not known.");
 
-  const noSandbox = mode === "auto" ? await rules.sandboxProblem() : undefined;
+  const noSandbox = mode === "auto" ? await clock.paused(rules.sandboxProblem()) : undefined;
   const sandboxable = mode === "auto" && !noSandbox && !access.unsandboxed && !first("leaves-sandbox");
-  const missing = missingPrefixes(script, rules);
+  const missing = clock.limit(() => missingPrefixes(script, rules));
   if (sandboxable && missing?.length !== 0) return { kind: "sandbox" };
 
-  for (const use of uses) concerns.push(...(await treeConcerns(use, rules)));
+  const trees = clock.limit(() => treesRead(uses));
+  concerns.push(...(await clock.paused(treeConcerns(trees, rules))));
   if (first("needs-sandbox")) return sandboxable ? { kind: "sandbox" } : ask(`It ${first("needs-sandbox")}.`);
-  if (missing?.length === 0 || (mode === "auto" && isReadOnly(script, uses, rules))) return { kind: "allow" };
+  if (missing?.length === 0 || (mode === "auto" && clock.limit(() => isReadOnly(script, uses, rules))))
+    return { kind: "allow" };
   if (mode === "ask") return ask(undefined, missing);
   return ask(noSandbox ?? `It ${first("leaves-sandbox") ?? "would run outside the sandbox"}.`, missing);
 }

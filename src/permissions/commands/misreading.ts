@@ -1,11 +1,10 @@
-import type { Node } from "web-tree-sitter";
+import type { Node } from "./syntax";
 
 /**
- * Whether the grammar may have read this text otherwise than a shell will. It forgives more than shells do, takes some
+ * Whether the grammar may have read this text, in which it found no error, otherwise than a shell will. It forgives more than shells do, takes some
  * characters for white space that they do not, and leaves substitutions in a few places as plain text.
  */
 export function mayBeMisread(root: Node, source: string): boolean {
-  if (root.hasError) return true;
   let position = 0;
   for (const token of tokens(root)) {
     const gap = source.slice(position, token.startIndex);
@@ -18,7 +17,7 @@ export function mayBeMisread(root: Node, source: string): boolean {
 }
 
 function* tokens(node: Node): Generator<Node> {
-  if (node.childCount === 0 || node.type === "heredoc_body") yield node;
+  if (node.children.length === 0 || node.type === "heredoc_body") yield node;
   else for (const child of node.children) yield* tokens(child);
 }
 

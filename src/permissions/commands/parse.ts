@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
-import type { Node, Parser } from "web-tree-sitter";
-import { ToolError } from "../../base/errors";
+import type { Parser } from "web-tree-sitter";
 import { parserFor } from "../../syntax/grammars";
+import { Clock, requireWithin } from "./limits";
 import { mayBeMisread } from "./misreading";
+import { CommandParser, type Node } from "./syntax";
 import { notEmpty, programName, readWord, type Variables, type Word } from "./words";
 import { shells, unwrap } from "./wrappers";
 
@@ -42,14 +43,20 @@ export interface Script {
 }
 
 const depthLimit = 8;
-const nodeLimit = 20_000;
-const nestingLimit = 200;
+/** No path is longer, and values that are built from each other could double at every step. */
+const valueLimit = 4096;
 const plainNodes =
   /^(program|list|pipeline|subshell|compound_statement|negated_command|redirected_statement|command(_name|_substitution)?|process_substitution|\w+_redirect|file_descriptor|heredoc_\w+|word|number|concatenation|(raw_|ansi_c_)?string|string_content|simple_expansion|(special_)?variable_name|comment)$/;
 const harmlessVariables = /^(CI|DEBUG|NODE_ENV|NO_COLOR|FORCE_COLOR|LANG|LC_ALL|TZ|PORT|RUST_BACKTRACE|RUST_LOG)$/;
 
-export async function parseCommand(command: string | string[], cwd: string, home: string): Promise<Script> {
-  const reader = new ScriptReader(await parserFor("bash"), { path: cwd }, home);
+/** Throws on a command that passes one of the limits. */
+export async function parseCommand(
+  command: string | string[],
+  cwd: string,
+  home: string,
+  clock = new Clock(),
+): Promise<Script> {
+  const reader = new ScriptReader(await clock.paused(parserFor("bash")), clock, { path: cwd }, home);
   if (typeof command === "string") reader.read(command, []);
   else
     reader.addPart(
@@ -63,42 +70,46 @@ class ScriptReader {
   readonly script: Script = { parts: [], redirects: [], unparsed: false, intricate: false, forksItself: false };
   private readonly assigned = new Map<string, string>();
   /** Arguments that follow a redirection, which the grammar hangs on that, by their command's node. */
-  private readonly lateArguments = new Map<number, Node[]>();
+  private readonly lateArguments = new Map<Node, Node[]>();
+  private readonly parser: CommandParser;
   private depth = 0;
-  private visited = 0;
-  private nesting = 0;
+  private expanded = 0;
 
   constructor(
-    private readonly parser: Parser,
+    parser: Parser,
+    private readonly clock: Clock,
     private folder: Folder,
     private readonly home: string,
-  ) {}
+  ) {
+    this.parser = new CommandParser(parser, clock);
+  }
 
   read(given: string, fedBy: string[], retry = true): void {
+    requireWithin("characters", given.length);
+    if (this.depth >= depthLimit) return void (this.script.unparsed = true);
     // The grammar stumbles over the lone dash of `python - <<EOF`. Escaped, it means the same.
     const source = given.replace(/ -(?= +<<)/g, " \\-");
-    const tree = this.depth < depthLimit ? this.parser.parse(source) : null;
-    if (!tree) return void (this.script.unparsed = true);
+    const { root, hasError } = this.parser.parse(source);
     const start = this.folder;
     this.depth++;
-    try {
-      this.visit(tree.rootNode, fedBy);
-      if (!mayBeMisread(tree.rootNode, source)) return;
+    this.visit(root, fedBy);
+    if (hasError || mayBeMisread(root, source)) {
       this.script.unparsed = true;
-      if (!retry) return;
-      // A shell runs the lines before an error, so what is denied in every mode is looked for piece by piece.
-      this.folder = start;
-      const pieces = withoutQuotedHeredocs(source)
-        .replaceAll("\\\n", "")
-        .split(/[\n\r;&|`()]+/);
-      for (const piece of pieces) this.read(piece, [], false);
-    } finally {
-      this.depth--;
-      tree.delete();
+      if (retry) {
+        // A shell runs the lines before an error, so what is denied in every mode is looked for piece by piece.
+        this.folder = start;
+        const pieces = withoutQuotedHeredocs(source)
+          .replaceAll("\\\n", "")
+          .split(/[\n\r;&|`()]+/);
+        for (const piece of pieces) this.read(piece, [], false);
+      }
     }
+    this.depth--;
   }
 
   addPart(words: Word[], fedBy: string[], input: Word[] = []): void {
+    this.clock.check();
+    for (const { text } of words) requireWithin("expanded", (this.expanded += text.length + 1));
     const name = programName(words[0]);
     const wrapped = unwrap(words);
     this.script.parts.push({
@@ -126,9 +137,7 @@ class ScriptReader {
   }
 
   private visit(node: Node, fedBy: string[]): void {
-    if (++this.visited > nodeLimit || ++this.nesting > nestingLimit) {
-      throw new ToolError("The command is too complex. Put it in a script file.");
-    }
+    this.clock.check();
     if (!plainNodes.test(node.type) && !this.isHarmless(node)) this.script.intricate = true;
     const before = this.folder;
     if (node.type === "for_statement") this.assigned.set(node.childForFieldName("variable")?.text ?? "", notEmpty);
@@ -137,8 +146,6 @@ class ScriptReader {
     else if (node.type === "redirected_statement") this.visitRedirected(node, fedBy);
     else if (node.type === "list") this.visitList(node, fedBy);
     else for (const child of node.namedChildren) this.visit(child, fedBy);
-
-    this.nesting--;
 
     if (node.type === "file_redirect") this.addRedirect(node);
     if (node.type === "variable_assignment") this.assign(node);
@@ -154,13 +161,15 @@ class ScriptReader {
     const nodes = [
       ...(name ? [name] : []),
       ...node.childrenForFieldName("argument"),
-      ...(this.lateArguments.get(node.id) ?? []),
+      ...(this.lateArguments.get(node) ?? []),
     ];
     const words = nodes.map((each) => readWord(each, this.variables));
     for (const child of node.namedChildren) this.visit(child, fedBy);
     const holder = node.parent?.type === "redirected_statement" ? node.parent : node;
     const input = holder.descendantsOfType(["heredoc_body", "herestring_redirect"]).map((each) => {
-      return each.type === "heredoc_body" ? { text: each.text } : readWord(each.lastChild ?? each, this.variables);
+      return each.type === "heredoc_body"
+        ? { text: each.text }
+        : readWord(each.children.at(-1) ?? each, this.variables);
     });
     this.addPart(words, [...fedBy, ...this.namesSince(first)], input);
   }
@@ -184,7 +193,7 @@ class ScriptReader {
 
   private visitRedirected(node: Node, fedBy: string[]): void {
     const body = node.childForFieldName("body");
-    const redirects = node.namedChildren.filter((child) => child.id !== body?.id);
+    const redirects = node.namedChildren.filter((child) => child !== body);
     const late = redirects.flatMap((redirect) => [
       ...redirect.childrenForFieldName("argument"),
       ...[redirect, ...redirect.childrenForFieldName("redirect")].flatMap((each) =>
@@ -192,15 +201,16 @@ class ScriptReader {
       ),
     ]);
     let last = body;
-    while (last && /^(list|pipeline|negated_command)$/.test(last.type)) last = last.lastNamedChild;
-    if (last?.type === "command") this.lateArguments.set(last.id, late);
+    while (last && /^(list|pipeline|negated_command)$/.test(last.type)) last = last.namedChildren.at(-1);
+    if (last?.type === "command") this.lateArguments.set(last, late);
     else if (late.length) this.script.unparsed = true;
     const first = this.script.parts.length;
     if (body) this.visit(body, fedBy);
     const second = this.script.parts.length;
     for (const redirect of redirects) this.visit(redirect, this.namesSince(first));
     // As in `sh < <(curl …)`.
-    for (const part of this.script.parts.slice(first, second)) part.fedBy.push(...this.namesSince(second));
+    const sources = this.namesSince(second);
+    for (const part of this.script.parts.slice(first, second)) part.fedBy = [...part.fedBy, ...sources];
   }
 
   private addRedirect(node: Node): void {
@@ -209,6 +219,7 @@ class ScriptReader {
     if (!destination || destination.type === "process_substitution") return;
     const target = readWord(destination, this.variables);
     if (operator.endsWith("&") && /^(\d+|-)$/.test(target.text)) return;
+    requireWithin("expanded", (this.expanded += target.text.length));
     this.script.redirects.push({ writes: operator.includes(">"), target, folder: this.folder });
   }
 
@@ -216,14 +227,14 @@ class ScriptReader {
     const value = node.childForFieldName("value");
     this.assigned.set(
       node.childForFieldName("name")?.text ?? "",
-      value ? readWord(value, this.variables).text.slice(0, 4096) : "",
+      value ? readWord(value, this.variables).text.slice(0, valueLimit) : "",
     );
   }
 
   private changeFolder(to: Word = { text: this.home }): void {
     const target = path.resolve(this.folder.path, to.text);
     const guessed = this.folder.guessed || to.dynamic || to.pattern || !existsSync(target);
-    this.folder = { path: target, guessed };
+    this.folder = { path: target.slice(0, valueLimit), guessed };
   }
 
   private isHarmless(node: Node): boolean {
@@ -243,7 +254,7 @@ class ScriptReader {
 function forksItself(definition: Node): boolean {
   const name = definition.childForFieldName("name")?.text;
   return definition
-    .descendantsOfType("command")
+    .descendantsOfType(["command"])
     .some(
       (call) =>
         call.childForFieldName("name")?.text === name &&
@@ -253,5 +264,18 @@ function forksItself(definition: Node): boolean {
 
 /** The text of such a here-document is data, such as a script that is being written to a file. */
 function withoutQuotedHeredocs(source: string): string {
-  return source.replace(/(<<-?\s*(['"])(\w+)\2.*\n)[^]*?^\s*\3$/gm, "$1");
+  // To a shell, only a line feed ends a line.
+  const lines = source.split("\n");
+  const lastLineOf = new Map(lines.map((line, index) => [line.trim(), index]));
+  let end: string | undefined;
+  const kept = lines.filter((line, index) => {
+    if (end !== undefined) {
+      if (line.trim() === end) end = undefined;
+      return false;
+    }
+    const marker = /<<-?\s*(['"])(\w+)\1/.exec(line)?.[2];
+    if (marker && (lastLineOf.get(marker) ?? 0) > index) end = marker;
+    return true;
+  });
+  return kept.join("\n");
 }

@@ -28,7 +28,9 @@ export function isUncertain(word: Word, folder: Folder): boolean {
   const deep =
     word.pattern &&
     (/\*\*|^\/\*/.test(word.text) || (word.text.match(/\*/g)?.length ?? 0) > 3 || word.text.length >= 200);
-  return Boolean(word.dynamic || deep || (folder.guessed && !path.isAbsolute(word.text)));
+  // A range such as `{a..z}`, or more choices than are followed.
+  const unexpanded = word.pattern && expandBraces(word.text).some((text) => /\{[^{},]*(,|\.\.)/.test(text));
+  return Boolean(word.dynamic || deep || unexpanded || (folder.guessed && !path.isAbsolute(word.text)));
 }
 
 /** Where a path leads. One that the system refuses, such as a sentence given as an argument, leads to itself. */

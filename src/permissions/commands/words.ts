@@ -1,4 +1,4 @@
-import type { Node } from "web-tree-sitter";
+import type { Node } from "./syntax";
 
 /** An argument as the program would get it, as far as that can be known beforehand. */
 export interface Word {

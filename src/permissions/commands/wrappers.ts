@@ -2,7 +2,7 @@ import { programName, unknown, type Word } from "./words";
 
 /** What a program such as `env` or `sh -c` runs in its turn. */
 export interface Wrapped {
-  commands: Word[][];
+  commands: Iterable<Word[]>;
   scripts: Word[];
   /** The wrapper does nothing of its own, so only what it runs needs approval. */
   transparent: boolean;
@@ -56,7 +56,7 @@ export function unwrap(words: readonly Word[]): Wrapped | undefined {
   if (name === "find") return { commands: findActions(args), scripts: [], transparent: false };
   if (name === "command" && /^-[vV]$/.test(args[0]?.text ?? "")) return undefined;
   const inline = args.findIndex(({ text }) =>
-    (name === "env" ? /^(-S|--split-string)$/ : /^(-[a-z]*c[a-z]*|--?command|\/c)$/i).test(text),
+    (name === "env" ? /^(-S|--split-string)$/ : /^(-(?=[a-z]*c)[a-z]*|--?command|\/c)$/i).test(text),
   );
   if (inline >= 0 && /^(cmd|pwsh|powershell|env)$/.test(name)) return script(args.slice(inline + 1));
   if (inline >= 0 && (shells.test(name) || /^(su|flock|script)$/.test(name))) {
@@ -83,13 +83,14 @@ export function unwrap(words: readonly Word[]): Wrapped | undefined {
   };
 }
 
-function findActions(args: readonly Word[]): Word[][] {
-  return args.flatMap(({ text }, index) => {
-    if (!/^-(exec|ok)(dir)?$/.test(text)) return [];
+/** One at a time, since each may span all the rest, and the reader stops at its limits. */
+function* findActions(args: readonly Word[]): Generator<Word[]> {
+  for (const [index, { text }] of args.entries()) {
+    if (!/^-(exec|ok)(dir)?$/.test(text)) continue;
     const rest = args.slice(index + 1);
     const end = rest.findIndex((word) => word.text === ";" || word.text === "+");
     const fill = (word: Word): Word =>
       word.text.includes("{}") ? { text: word.text.replaceAll("{}", unknown), dynamic: true } : word;
-    return [rest.slice(0, end < 0 ? undefined : end).map(fill)];
-  });
+    yield rest.slice(0, end < 0 ? undefined : end).map(fill);
+  }
 }

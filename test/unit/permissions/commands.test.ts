@@ -5,6 +5,7 @@ import * as fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
 import { parseCommand } from "../../../src/permissions/commands/parse";
 import { commandLine } from "../../../src/permissions/commands/quoting";
+import { withinTime } from "../../../src/permissions/time-limit";
 import { makeFolder, removeFolder, tempFolder } from "../../support/folders";
 import { decider, noSandbox } from "./support";
 
@@ -245,6 +246,7 @@ describe("auto without a sandbox", () => {
       "grep -r CANARY .",
       "rg CANARY",
       "cat $F",
+      "cat .en{u..w}",
       "cat /etc/passwd",
       "sort -o x y",
       "find . -fprint x",
@@ -385,7 +387,33 @@ describe("the parser", () => {
     ["a long chain", "echo a && ".repeat(9000) + "echo"],
     ["deep nesting", "$(".repeat(20_000) + "a" + ")".repeat(20_000)],
     ["a long line", `echo ${"a ".repeat(45_000)}`],
+    ["a long word", `echo ${"a".repeat(100_000)}`],
+    ["a run of dollars", `for f in src/**/*.ts; do sed -i 's/a/b/' ${"$ ".repeat(20_000)}`],
+    ["a pipeline whose error would take all of the parser's memory", "a|".repeat(20_000)],
+    ["a variable that is repeated", `a=${"x".repeat(4000)}; eval ${"$a".repeat(300)}`],
+    ["actions inside actions", `find ${"-exec find ".repeat(2000)}`],
   ])("refuses %s", async (_name, command) => {
-    await expect(decide(command)).rejects.toThrow(/too complex/);
+    await expect(decide(command)).rejects.toThrow(/too complex: it passes the limit of/);
+    expect(await decide("echo next")).toEqual({ kind: "sandbox" });
+  });
+
+  test.each([
+    ["dollars", `echo ${"$ ".repeat(5000)}`, "sandbox"],
+    ["stars", `rm -rf src/${"*".repeat(60)}x`, "ask"],
+    ["an option's letters", `echo | sh -${"c".repeat(90_000)}1`, "sandbox"],
+    ["here-documents that never end", `echo '${'<<"E"\n\n\n'.repeat(1000)}`, "ask"],
+    ["folders in a path", `cat ${"a/".repeat(40_000)}`, "sandbox"],
+    ["lines in a here-document", `cat > x <<'E'\n${"| a | b |\n".repeat(9000)}E`, "sandbox"],
+  ])("judges a long run of %s", async (_name, command, kind) => {
+    expect(await decide(command)).toMatchObject({ kind });
+  });
+
+  test("follows a folder whose name doubles at every step", async () => {
+    expect(await decide(`${"cd $PWD$PWD; ".repeat(40)}rm -rf /`, { mode: "full" })).toMatchObject({ kind: "deny" });
+  });
+
+  test("work that never ends is cut off, and its own errors pass", () => {
+    expect(withinTime(20, () => /(a+)+$/.test(`${"a".repeat(99)}!`))).toBeUndefined();
+    expect(() => withinTime(60_000, () => JSON.parse("{"))).toThrow(SyntaxError);
   });
 });
