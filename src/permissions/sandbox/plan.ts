@@ -40,9 +40,12 @@ export async function planSandbox(host: Host, workspace: Workspace): Promise<San
     writable: [...roots, ...temporaryFolders(), ...extra],
     readOnly: [
       ...roots.flatMap((root) => protectedNames.map((name) => path.join(root, name))),
-      ...[...selfRunning, ...surveys.flatMap(({ repositories }) => repositories), ...(ownData ? [ownData] : [])].filter(
-        existsSync,
-      ),
+      ...[
+        ...selfRunning,
+        ...surveys.flatMap(({ repositories }) => repositories),
+        ...(ownData ? [ownData] : []),
+        ...compileCaches(),
+      ].filter(existsSync),
     ],
     hidden: [
       ...surveys.flatMap(({ excluded }) => excluded),
@@ -52,6 +55,12 @@ export async function planSandbox(host: Host, workspace: Workspace): Promise<San
       ...hostSockets(),
     ].filter(existsSync),
   };
+}
+
+/** Node runs what it finds here, in CodeBuddy's own processes too, and it lies in a folder that commands may write to. */
+function compileCaches(): string[] {
+  const folders = [path.join(os.tmpdir(), "node-compile-cache"), process.env.NODE_COMPILE_CACHE];
+  return folders.flatMap((folder) => (folder ? realPath(path.resolve(folder)) : []));
 }
 
 function holdsToken(npmrc: string): boolean {

@@ -4,7 +4,7 @@ import http from "node:http";
 import net from "node:net";
 import os from "node:os";
 import path from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { openCore } from "../../support/core";
 import { git, initRepository, removeFolder, tempFolder } from "../../support/folders";
 import { declines, rulesFile } from "../permissions/support";
@@ -27,6 +27,9 @@ describe.skipIf(process.env.SANDBOX_RUNTIME)("in auto, the sandbox", () => {
     const outside = mkdtempSync(path.join(os.homedir(), ".cache", "codebuddy-test-"));
     onTestFinished(() => removeFolder(outside));
     const userHome = tempFolder({ ".ssh/config": "CANARY" });
+    const compileCache = tempFolder();
+    vi.stubEnv("NODE_COMPILE_CACHE", compileCache);
+    onTestFinished(() => void vi.unstubAllEnvs());
     const files = { ".codebuddyignore": "private/\n", "private/a": "CANARY", "app/.env": "CANARY", [rulesFile]: "{}" };
     const app = await openCore({ mode: "auto", files, user: declines, host: { userHome } });
     initRepository(app.root);
@@ -39,6 +42,7 @@ describe.skipIf(process.env.SANDBOX_RUNTIME)("in auto, the sandbox", () => {
         git: write(".git/marker"),
         rules: write(rulesFile),
         mcp: write(".mcp.json"),
+        compiled: write(compileCache, "marker"),
       },
       ...{
         tasks: `(fs.mkdirSync(".vscode", { recursive: true }), ${write(".vscode/tasks.json")})`,
