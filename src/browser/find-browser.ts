@@ -1,7 +1,7 @@
 import path from "node:path";
-import which from "which";
 import { ToolError } from "../base/errors";
 import type { Host } from "../host/host";
+import { findProgram } from "../workspace/programs";
 import { browserPath } from "./settings";
 
 /** Where each system installs Chrome, Edge and Chromium: absolute paths, or names to look for on PATH. */
@@ -34,10 +34,10 @@ export function browserCandidates(platform: NodeJS.Platform, env: NodeJS.Process
   return [...names, "/opt/google/chrome/chrome", "/opt/microsoft/msedge/msedge", "/snap/bin/chromium"];
 }
 
-export async function findBrowser({ settings, env, userHome }: Host): Promise<string> {
+export function findBrowser({ settings, env, userHome }: Host): string {
   const chosen = settings.get(browserPath);
   for (const candidate of chosen ? [chosen] : browserCandidates(process.platform, env, userHome)) {
-    const found = await which(candidate, { path: env.PATH ?? env.Path, nothrow: true });
+    const found = findProgram(candidate, env);
     if (found) return found;
   }
   const setting = `codebuddy.${browserPath.key}`;

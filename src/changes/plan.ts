@@ -160,6 +160,11 @@ class Plan {
   private async move(source: Draft, edit: EditOf<"move">): Promise<void> {
     const content = this.removable(source, edit.path);
     const target = await this.draft(this.sources.workspace.resolve(edit.to, "write"));
+    if (target === source) {
+      throw new ToolError(
+        `${edit.path} and ${edit.to} are the same file. To change only the letter case, move it by way of another name, in two calls.`,
+      );
+    }
     if (target.after) throw new ToolError(`${target.name} already exists. Delete it first, or choose another name.`);
     target.after = content;
     target.movedFrom = source.movedFrom ?? source.file;

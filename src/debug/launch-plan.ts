@@ -123,8 +123,8 @@ function withoutKeys(host: Host, own: unknown): object {
   };
 }
 
-async function planPython({ folder, configuration: given }: LaunchEntry, host: Host): Promise<LaunchPlan> {
-  const python = words(given.python)[0] ?? (await findPython(host, folder));
+function planPython({ folder, configuration: given }: LaunchEntry, host: Host): LaunchPlan {
+  const python = words(given.python)[0] ?? findPython(host, folder);
   const named = given.request === "launch" ? { cwd: folder, python, ...given } : given;
   const accesses = accessesOf({ folder, configuration: named });
   const variablePresentation = { special: "hide", function: "hide", class: "hide", protected: "inline" };

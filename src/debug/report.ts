@@ -3,7 +3,7 @@ import { readTextIfExists } from "../base/files";
 import { splitLines } from "../base/lines";
 import { shorten } from "../base/words";
 import type { DebugSession } from "../host/debug";
-import type { Workspace } from "../workspace/workspace";
+import { isInDependency, type Workspace } from "../workspace/workspace";
 import type { Outcome } from "./debugger";
 import { currentThread, describeParts, localScopes, readScopes, scopesOf, stackOf, type Frame } from "./inspect";
 
@@ -20,9 +20,8 @@ export function describeFrame({ name, file, sourceName, line }: Frame, workspace
 }
 
 export function isOwnCode({ file }: Frame, workspace: Workspace): boolean {
-  return (
-    file !== undefined && workspace.locate(file) !== undefined && !/[\\/](node_modules|site-packages)[\\/]/.test(file)
-  );
+  const place = file === undefined ? undefined : workspace.locate(file);
+  return place !== undefined && !isInDependency(place);
 }
 
 /** The frame that a reader cares about. An exception is often thrown deep inside a library. */

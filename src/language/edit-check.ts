@@ -1,6 +1,6 @@
 import { messageOf } from "../base/errors";
 import { splitLines } from "../base/lines";
-import { count } from "../base/words";
+import { count, some } from "../base/words";
 import type { EditObserver } from "../changes/contract";
 import type { Host } from "../host/host";
 import type { Diagnostic } from "../host/language";
@@ -50,13 +50,11 @@ export class EditCheck {
   ) {}
 
   readonly observer: EditObserver = async (edited, signal) => {
-    const timeoutMs = this.host.settings.get(editCheckTimeout);
-    if (!timeoutMs) return async () => undefined;
+    if (!this.host.settings.get(editCheckTimeout)) return async () => undefined;
     const files = [...edited.slice(0, maxEditedFiles), ...(await this.importersOf(edited))];
-    const checkAll = (limit: number): Promise<Check[]> =>
-      Promise.all(files.map((file) => this.check(file, limit, signal)));
-    const before = await checkAll(timeoutMs);
-    return async () => this.report(files, before, await checkAll(timeoutMs), edited);
+    const checkAll = (): Promise<Check[]> => Promise.all(files.map((file) => this.check(file, signal)));
+    const before = await checkAll();
+    return async () => this.report(files, before, await checkAll(), edited);
   };
 
   private async importersOf(edited: string[]): Promise<string[]> {
@@ -67,7 +65,7 @@ export class EditCheck {
     return found.filter((file) => !edited.includes(file) && !isHidden(this.workspace, file)).slice(0, maxImporters);
   }
 
-  private async check(file: string, timeoutMs: number, signal: AbortSignal): Promise<Check> {
+  private async check(file: string, signal: AbortSignal): Promise<Check> {
     // The editor checks such files only while they have a tab, so asking would start a server and learn nothing.
     const isUnwatched = markupOrData.test(file) && !this.host.editor?.language.openFiles().includes(file);
     if (isUnwatched && !serverFor(file, this.host.settings)) return { kind: "unserved" };
@@ -78,7 +76,7 @@ export class EditCheck {
         file,
         signal,
         (document) => document.diagnostics({ quietly: true }),
-        timeoutMs,
+        this.language.editPatience(file),
       );
       if (!confirmed && !diagnostics.length) return { kind: "unserved" };
       const lines = splitLines(text);
@@ -132,7 +130,9 @@ export class EditCheck {
   }
 
   private names(files: string[]): string {
-    const names = [...new Set(files)].map((file) => this.workspace.display(file));
-    return names.slice(0, 3).join(", ") + (names.length > 3 ? ` and ${names.length - 3} more` : "");
+    return some(
+      [...new Set(files)].map((file) => this.workspace.display(file)),
+      3,
+    );
   }
 }

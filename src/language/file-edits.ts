@@ -1,7 +1,7 @@
 import { ToolError } from "../base/errors";
 import type { FileEdit } from "../changes/contract";
 import type { WorkspaceChange } from "../host/language";
-import type { Workspace } from "../workspace/workspace";
+import { isInDependency, type Workspace } from "../workspace/workspace";
 import type { Language } from "./language";
 import { applyTextEdits } from "./text-edits";
 
@@ -19,8 +19,9 @@ export async function toFileEdits(
 ): Promise<FileEdit[]> {
   const drafts = new Map<string, Draft>();
   const draftOf = async (file: string): Promise<Draft> => {
-    const { display, absolute } = workspace.resolve(workspace.display(file), "write");
-    if (/(^|\/)(node_modules|site-packages)\//.test(display)) {
+    const place = workspace.resolve(workspace.display(file), "write");
+    const { display, absolute } = place;
+    if (isInDependency(place)) {
       throw new ToolError(`This would change ${display}, which belongs to a dependency. Nothing was changed.`);
     }
     if (!drafts.has(file)) {

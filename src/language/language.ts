@@ -2,6 +2,8 @@ import { readFile, stat } from "node:fs/promises";
 import { abortable } from "../base/async";
 import { isMissing, ToolError } from "../base/errors";
 import type { HealthCheck } from "../base/health";
+import { splitLines } from "../base/lines";
+import { escapeRegExp } from "../base/regexp";
 import { decodeText, isBinary } from "../base/text";
 import type { LanguageDocument } from "../host/language";
 import type { WorkspacePath } from "../workspace/workspace";
@@ -12,6 +14,8 @@ import { applyTextEdits, indentationOf } from "./text-edits";
 
 const maxFileBytes = 5 * 1024 * 1024;
 const maxLoadedMentions = 50;
+/** How many times the usual wait an edit gives a server to start, where there is no editor. */
+const startPatience = 5;
 
 /** No language server serves the file. */
 export class NoServerError extends ToolError {}
@@ -22,6 +26,8 @@ export class NotReadyError extends ToolError {}
 /** Language features for any file: the editor's where it has them, else those of a server that is installed. */
 export class Language {
   private pool: Promise<ServerPool> | undefined;
+  /** When an edit first waited for each language's server. */
+  private readonly firstWaits = new Map<string | undefined, number>();
 
   constructor(private readonly services: PoolServices) {}
 
@@ -69,12 +75,26 @@ export class Language {
   }
 
   /**
+   * How long an edit waits for a file's server; 0 if it is not to ask at all. On the command line the first edit is what
+   * starts the server, and may be the process's only call.
+   */
+  editPatience(file: string): number {
+    const { settings, editor } = this.services.host;
+    const usual = settings.get(editCheckTimeout);
+    if (editor) return usual;
+    const language = serverFor(file, settings)?.language;
+    const since = this.firstWaits.get(language) ?? Date.now();
+    this.firstWaits.set(language, since);
+    return Math.max(usual, since + usual * startPatience - Date.now());
+  }
+
+  /**
    * The files in `file`'s language that mention a name. The TypeScript server looks for uses only in the projects of
    * open files, and without a tsconfig.json only in those files and their imports, so for it they are opened too.
    */
   async loadMentions(file: string, name: string, signal: AbortSignal): Promise<string[]> {
     const { host, workspace } = this.services;
-    const { escapeRegExp, sourceFiles } = await import("./source-files");
+    const { sourceFiles } = await import("./source-files");
     const endings = Object.keys(serverFor(file, host.settings)?.languageIds ?? { [endingOf(file)]: "" });
     const found = await sourceFiles(workspace, endings, `(^|\\W)${escapeRegExp(name)}($|\\W)`);
     const files = found.filter((mention) => workspace.judge(mention, "read").kind === "allowed");
@@ -93,11 +113,11 @@ export class Language {
     lines: { start: number; end: number } | undefined,
     signal: AbortSignal,
   ): Promise<string | undefined> {
-    const timeoutMs = this.services.host.settings.get(editCheckTimeout);
+    const timeoutMs = this.editPatience(file.absolute);
     if (!timeoutMs) return undefined;
     const range = lines && {
       start: { line: lines.start - 1, character: 0 },
-      end: { line: lines.end - 1, character: text.split(/\r\n|\r|\n/)[lines.end - 1]?.length ?? 0 },
+      end: { line: lines.end - 1, character: splitLines(text)[lines.end - 1]?.length ?? 0 },
     };
     try {
       const edits = await this.use(
@@ -120,7 +140,7 @@ export class Language {
     const checks: HealthCheck[] = [];
     for (const server of [...configuredServers(host.settings), ...knownServers]) {
       const name = `Language server for ${server.language}`;
-      const program = (await installedCommands(server, { workspace, env: host.env }))[0]?.[0];
+      const program = installedCommands(server, { workspace, env: host.env })[0]?.[0];
       if (program) checks.push({ name, status: "ok", detail: program });
       else if ((await sourceFiles(workspace, Object.keys(server.languageIds))).length) {
         checks.push({ name, status: "missing", detail: "not found on PATH", fix: `Install it: ${server.install}` });

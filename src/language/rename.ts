@@ -1,6 +1,6 @@
 import { ToolError } from "../base/errors";
 import type { Location, WorkspaceChange } from "../host/language";
-import type { Workspace } from "../workspace/workspace";
+import { isInDependency, type Workspace } from "../workspace/workspace";
 import type { Language } from "./language";
 import { locate, wordAt, type Target } from "./target";
 import { textIn } from "./text-edits";
@@ -45,10 +45,11 @@ export async function planRename(
   if (!oldName)
     throw new ToolError("There is no name at that position. Lines and characters count from 1; or pass symbol.");
 
-  const isOwnDefinition = async ({ file, range }: Location): Promise<boolean> =>
-    workspace.judge(file, "write").kind === "allowed" &&
-    !/[\\/](node_modules|site-packages)[\\/]/.test(file) &&
-    wordAt((await language.read(file)) ?? "", range.start) === oldName;
+  const isOwnDefinition = async ({ file, range }: Location): Promise<boolean> => {
+    const verdict = workspace.judge(file, "write");
+    if (verdict.kind !== "allowed" || isInDependency(verdict.path)) return false;
+    return wordAt((await language.read(file)) ?? "", range.start) === oldName;
+  };
   const [definition] = definitions;
   const at =
     definition && (await isOwnDefinition(definition))

@@ -31,6 +31,6 @@ export const editCheckTimeout = defineSetting({
   schema: z.number().int().min(0).max(600_000),
   default: 4000,
   description:
-    "How long to wait for a language server, before and again after an edit, to tell the agent which errors the edit brought in. In milliseconds; 0 turns the check off.",
+    "How long to wait for a language server, before and again after an edit, to tell the agent which errors the edit brought in. In milliseconds; 0 turns the check off. On the command line, a server that is starting gets five times as long.",
   scope: "window",
 });

@@ -1,5 +1,6 @@
 import { execFile } from "node:child_process";
 import path from "node:path";
+import { escapeRegExp } from "../base/regexp";
 import { ripgrepPath } from "../base/ripgrep";
 import type { Workspace } from "../workspace/workspace";
 
@@ -25,10 +26,6 @@ export async function sourceFiles(
     .filter(Boolean)
     .map((file) => path.normalize(file))
     .sort();
-}
-
-export function escapeRegExp(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 
 /** Files whose import lines name one of these files' modules. A guess by text, which needs no index. */

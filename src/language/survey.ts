@@ -1,5 +1,6 @@
 import { stat } from "node:fs/promises";
 import { ToolError } from "../base/errors";
+import { escapeRegExp } from "../base/regexp";
 import type { Host } from "../host/host";
 import type { CodeSymbol, Diagnostic } from "../host/language";
 import { relativeInside } from "../workspace/paths";
@@ -7,7 +8,7 @@ import type { Workspace } from "../workspace/workspace";
 import { isHidden } from "./describe";
 import type { Language } from "./language";
 import { configuredServers, knownServers, serverFor } from "./servers/catalogue";
-import { escapeRegExp, sourceFiles } from "./source-files";
+import { sourceFiles } from "./source-files";
 
 interface Services {
   language: Language;

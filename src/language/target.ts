@@ -1,9 +1,9 @@
 import { ToolError } from "../base/errors";
 import { splitLines } from "../base/lines";
+import { escapeRegExp } from "../base/regexp";
 import { didYouMean, similarNames } from "../base/similar";
 import { count } from "../base/words";
 import type { CodeSymbol, LanguageDocument, Position } from "../host/language";
-import { escapeRegExp } from "./source-files";
 
 /** What a model points at: a position counted from 1, or a name. */
 export interface Target {

@@ -1,5 +1,6 @@
 import { ToolError } from "../base/errors";
 import { splitLines } from "../base/lines";
+import { indentUnit } from "../changes/text/indentation";
 import type { Indentation, Position, Range, TextEdit } from "../host/language";
 
 /** Turns positions into offsets. One past its line's end, or past the last line, means that end. */
@@ -39,12 +40,8 @@ export function applyTextEdits(text: string, edits: readonly TextEdit[]): string
 
 /** How a text is indented, so that formatting keeps to it. */
 export function indentationOf(text: string): Indentation {
-  const indents = splitLines(text).flatMap((line) => /^[ \t]*(?=[^\s*])/.exec(line) ?? []);
-  const tabs = indents.filter((indent) => indent.startsWith("\t")).length;
-  if (tabs > indents.filter((indent) => indent.startsWith(" ")).length) return { tabSize: 4, insertSpaces: false };
-  const steps = indents.map((indent, index) => indent.length - (indents[index - 1]?.length ?? 0));
-  const uses = (size: number): number => steps.filter((step) => step === size).length;
-  return { tabSize: [4, 2, 3, 8].reduce((best, size) => (uses(size) > uses(best) ? size : best)), insertSpaces: true };
+  const unit = indentUnit(splitLines(text)) ?? "    ";
+  return unit === "\t" ? { tabSize: 4, insertSpaces: false } : { tabSize: unit.length, insertSpaces: true };
 }
 
 export function comparePositions(a: Position, b: Position): number {

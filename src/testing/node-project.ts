@@ -5,6 +5,8 @@ import { stripVTControlCharacters } from "node:util";
 import { z } from "zod";
 import { ToolError } from "../base/errors";
 import { parseJsonc } from "../base/jsonc";
+import { splitLines } from "../base/lines";
+import { escapeRegExp } from "../base/regexp";
 import { parseCommand } from "../permissions/commands/parse";
 import { toPosix } from "../workspace/paths";
 import { textOf, upFrom } from "./project-files";
@@ -81,7 +83,7 @@ export async function scriptArguments(
 
 /** These runners take a pattern, and a model gives a test's name as it stands, brackets and all. */
 export function namePattern(name: string): string {
-  const literal = name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  const literal = escapeRegExp(name);
   try {
     return literal === name ? name : new RegExp(`${name}|${literal}`).source;
   } catch {
@@ -96,7 +98,7 @@ export function failureFromStack(
   folder: string,
   fallback: Pick<Failure, "file" | "line">,
 ): Failure {
-  const lines = stripVTControlCharacters(coloured).split("\n");
+  const lines = splitLines(stripVTControlCharacters(coloured));
   const frames = lines.flatMap((line) => {
     const [, place, number] =
       /^(?:\s+at (?:async )?(?:[^(]* \()?|(?=\/|file:|[A-Z]:\\))(.+?):(\d+)(?::\d+)?\)?(?: \{)?$/.exec(

@@ -7,7 +7,7 @@ import { abortable } from "../base/async";
 import { ToolError } from "../base/errors";
 import { connectionProblem, type AddressRule } from "./addresses";
 
-export const maxDownloadBytes = 5 * 1024 * 1024;
+const maxDownloadBytes = 5 * 1024 * 1024;
 const maxRedirects = 10;
 
 export interface Download {

@@ -5,7 +5,7 @@ import { splitLines } from "../base/lines";
 import { decodeText } from "../base/text";
 
 /** Files that hold credentials, in gitignore syntax. */
-export const secretPatterns = [
+const secretPatterns = [
   ".env*",
   "!.env.example",
   "!.env.sample",

@@ -1,15 +1,39 @@
 import { accessSync, constants, statSync } from "node:fs";
 import path from "node:path";
 
+const windowsEndings = [".exe", ".com", ".cmd", ".bat"];
+
 /**
  * Where a program is installed. Unlike the system's own search, this never looks in the current folder, where a
  * repository could have put a `git.exe`.
  */
 export function findProgram(name: string, env: NodeJS.ProcessEnv): string | undefined {
-  const endings = process.platform === "win32" && !path.extname(name) ? [".exe", ".com", ".cmd", ".bat"] : [""];
-  const folders = (env.PATH ?? env.Path ?? "").split(path.delimiter).filter((folder) => path.isAbsolute(folder));
+  return placesFor(name, env).find(isExecutable);
+}
+
+/** Every installed copy of a program: those in the folders `first`, then those on PATH. */
+export function findPrograms(name: string, env: NodeJS.ProcessEnv, first: string[]): string[] {
+  return placesFor(name, env, first).filter(isExecutable);
+}
+
+/** The Python of the project's own virtual environment, or else of the active one. */
+export function environmentPython(folder: string, env: NodeJS.ProcessEnv): string | undefined {
+  const homes = [".venv", "venv", env.VIRTUAL_ENV].flatMap((home) => (home ? path.resolve(folder, home) : []));
+  const programs = process.platform === "win32" ? "Scripts" : "bin";
+  return findPrograms(
+    "python",
+    {},
+    homes.map((home) => path.join(home, programs)),
+  )[0];
+}
+
+function placesFor(name: string, env: NodeJS.ProcessEnv, first: string[] = []): string[] {
+  // The dot in `python3.12` begins no ending.
+  const needsEnding = process.platform === "win32" && !windowsEndings.includes(path.extname(name).toLowerCase());
+  const onPath = (env.PATH ?? env.Path ?? "").split(path.delimiter).map((folder) => folder.replace(/^"(.*)"$/, "$1"));
+  const folders = [...first, ...onPath].filter((folder) => path.isAbsolute(folder));
   const places = path.isAbsolute(name) ? [name] : folders.map((folder) => path.join(folder, name));
-  return places.flatMap((place) => endings.map((ending) => place + ending)).find(isExecutable);
+  return needsEnding ? places.flatMap((place) => windowsEndings.map((ending) => place + ending)) : places;
 }
 
 function isExecutable(file: string): boolean {

@@ -33,6 +33,20 @@ export function isProtected(relative: string): boolean {
   return protectedFiles.test(plain.replace(/(?<=^|\/)git~1(?=\/|$)/gi, ".git"));
 }
 
+/** Whether a place belongs to an installed package. The workspace itself may lie inside one. */
+export function isInDependency({ relative }: WorkspacePath): boolean {
+  return /(^|\/)(node_modules|site-packages)\//.test(relative);
+}
+
+/** A root's name leads the paths in it, so it must be one step of a path, and no other root's. An editor's need not be. */
+function rootName(given: string, taken: Set<string>): string {
+  const plain = given.replace(/[\\/:]+|^\.{0,2}$/g, "-");
+  let name = plain;
+  for (let number = 2; taken.has(name); number++) name = `${plain}-${number}`;
+  taken.add(name);
+  return name;
+}
+
 /** The folders that the agent works in, and the rules for paths in them. */
 export class Workspace {
   readonly roots: readonly Root[];
@@ -42,9 +56,10 @@ export class Workspace {
   readonly dataFolder: string;
 
   constructor(folders: readonly WorkspaceFolder[], dataHome: string) {
+    const names = new Set<string>();
     this.roots = folders.map((folder) => {
       const real = realPath(path.resolve(folder.path));
-      return { name: folder.name, path: real, exclusions: new Exclusions(real) };
+      return { name: rootName(folder.name, names), path: real, exclusions: new Exclusions(real) };
     });
     if (!this.roots[0]) throw new ToolError("No folder is open. Open a folder, then try again.");
     this.root = this.roots[0].path;

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
-import which from "which";
 import { ToolError } from "../../base/errors";
 import { realPath } from "../../workspace/paths";
+import { findPrograms } from "../../workspace/programs";
 import type { Workspace } from "../../workspace/workspace";
 import { typescriptServer, type ServerDefinition } from "./catalogue";
 
@@ -48,19 +48,15 @@ async function typescriptOptions(
 }
 
 /** Every installed program for a server: the project's own first, then those on PATH. */
-export async function installedCommands(
+export function installedCommands(
   { commands }: ServerDefinition,
   { workspace, env }: Omit<ServerSearch, "confirm">,
-): Promise<string[][]> {
+): string[][] {
   const folders = workspace.roots.flatMap((root) => projectBinFolders.map((folder) => path.join(root.path, folder)));
-  const searchPath = [...folders, env.PATH ?? env.Path ?? ""].join(path.delimiter);
-  const found = [];
-  for (const [name = "", ...args] of commands) {
+  return commands.flatMap(([name = "", ...args]) => {
     const command = /[\\/]/.test(name) ? path.resolve(workspace.root, name) : name;
-    const programs = await which(command, { path: searchPath, all: true, nothrow: true });
-    found.push(...(programs ?? []).map((program) => [path.resolve(program), ...args]));
-  }
-  return found;
+    return findPrograms(command, env, folders).map((program) => [program, ...args]);
+  });
 }
 
 /** The server is installed, and may not run until the user confirms the workspace. */
@@ -69,7 +65,7 @@ export class UnconfirmedError extends ToolError {}
 /** Undefined when none is installed. */
 export async function findServer(definition: ServerDefinition, search: ServerSearch): Promise<FoundServer | undefined> {
   const { workspace, confirm } = search;
-  const installed = await installedCommands(definition, search);
+  const installed = installedCommands(definition, search);
   for (const argv of installed) {
     const [program = "", ...args] = argv;
     const shown = [workspace.locate(program)?.display ?? program, ...args].join(" ");

@@ -12,7 +12,7 @@ export interface FileUse {
 }
 
 /** Programs that take names and never show what is in the files. */
-export const namesOnly =
+const namesOnly =
   /^(echo|printf|ls|stat|test|\[|cd|pwd|du|which|type|basename|dirname|realpath|readlink|find|tree|true|false|sleep|seq)$/;
 
 const here: Word = { text: "." };

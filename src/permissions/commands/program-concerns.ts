@@ -69,7 +69,7 @@ function loosensCodeBuddy(words: Word[]): boolean {
 }
 
 /** The subcommand and its arguments, past git's own options. */
-export function gitSubcommand(args: Word[]): { subcommand: string; rest: Word[] } {
+function gitSubcommand(args: Word[]): { subcommand: string; rest: Word[] } {
   let index = 0;
   while (args[index]?.text.startsWith("-"))
     index += /^(-[cC]|--(git-dir|work-tree|namespace|config-env))$/.test(args[index]?.text ?? "") ? 2 : 1;

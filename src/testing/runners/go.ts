@@ -1,5 +1,6 @@
 import path from "node:path";
 import { z } from "zod";
+import { splitLines } from "../../base/lines";
 import { hasAny, textOf } from "../project-files";
 import type { Failure, Report, Runner } from "../runner";
 
@@ -21,7 +22,7 @@ function eventOf(line: string): GoEvent {
 }
 
 function failureOf(testName: string, output: string, packageFolder: string): Failure {
-  const lines = output.split("\n").filter((line) => line.trim() && !/^\s*(=== |--- |FAIL\b)/.test(line));
+  const lines = splitLines(output).filter((line) => line.trim() && !/^\s*(=== |--- |FAIL\b)/.test(line));
   const [, file, line] =
     lines
       .map((text) => /^\s*(\S+\.go):(\d+)/.exec(text))

@@ -1,15 +1,9 @@
-import { existsSync, globSync } from "node:fs";
+import { globSync } from "node:fs";
 import path from "node:path";
-import { findProgram } from "../../workspace/programs";
+import { environmentPython, findProgram } from "../../workspace/programs";
 import { readJunit, type FailedCase } from "../junit";
 import { hasAny, textOf } from "../project-files";
 import type { Failure, Runner } from "../runner";
-
-function environmentPython(folder: string, env: NodeJS.ProcessEnv): string | undefined {
-  const program = process.platform === "win32" ? "Scripts/python.exe" : "bin/python";
-  const homes = [path.join(folder, ".venv"), path.join(folder, "venv"), ...(env.VIRTUAL_ENV ? [env.VIRTUAL_ENV] : [])];
-  return homes.map((home) => path.join(home, program)).find(existsSync);
-}
 
 function describe({ name, classname, file, line, message, trace }: FailedCase, folder: string): Failure {
   const frames = [...trace.matchAll(/^(?:E\s+File ")?(\S.{0,500}?\.py)(?::|", line )(\d+)/gm)];

@@ -1,4 +1,5 @@
 import { ToolError } from "../../base/errors";
+import { linesOf } from "../../base/lines";
 import { count } from "../../base/words";
 
 const maxLines = 600;
@@ -18,8 +19,7 @@ export interface NumberedPage {
 
 /** One page of a text, each line led by its number and a tab. It ends by saying how to get the rest. */
 export function numberedLines(name: string, text: string, range: LineRange): NumberedPage {
-  const lines = text.split(/\r\n|\r|\n/);
-  if (lines.at(-1) === "") lines.pop();
+  const lines = linesOf(text);
   const { startLine = 1, endLine = Infinity, startColumn = 1 } = range;
   const totalLines = lines.length;
   if (!totalLines)

@@ -26,7 +26,7 @@ export function readFlags(extraArgs: string[]): RipgrepFlags {
     const [, flag = arg, attached = ""] = /^(--[\w-]+|-\w)[= ]?(.*)$/s.exec(arg) ?? [];
     if (withValue.has(flag)) {
       const value = attached || rest.shift();
-      if (value === undefined) throw new ToolError(`The flag ${flag} in extraArgs needs a value.`);
+      if (!value) throw new ToolError(`The flag ${flag} in extraArgs needs a value.`);
       result.flags.push(...(flag.startsWith("--") ? [`${flag}=${value}`] : [flag + value]));
       continue;
     }

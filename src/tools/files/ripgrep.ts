@@ -1,7 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import path from "node:path";
-import { createInterface } from "node:readline";
 import { ripgrepPath } from "../../base/ripgrep";
 import { toPosix } from "../../workspace/paths";
 import type { Root, Workspace } from "../../workspace/workspace";
@@ -30,10 +29,20 @@ export async function runRipgrep(
   closed.catch(() => undefined);
   let complaint = "";
   child.stderr.on("data", (chunk: Buffer) => (complaint = (complaint + chunk.toString()).slice(0, 1000)));
-  for await (const line of createInterface({ input: child.stdout, crlfDelay: Infinity })) {
-    if (onLine(line)) continue;
+  // From Node 24 on, `readline` also cuts at U+2028, which ripgrep leaves as it is inside its JSON.
+  let unfinished = "";
+  try {
+    for await (const chunk of child.stdout.setEncoding("utf8") as AsyncIterable<string>) {
+      const lines = chunk.split("\n");
+      lines[0] = unfinished + lines[0];
+      unfinished = lines.pop()!;
+      if (lines.every((line) => onLine(line))) continue;
+      child.kill();
+      return undefined;
+    }
+  } catch (error) {
     child.kill();
-    return undefined;
+    throw error;
   }
   const [code] = (await closed) as [number | null];
   return code === 2 ? complaint.trim() || undefined : undefined;

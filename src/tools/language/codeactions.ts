@@ -4,8 +4,9 @@ import type { CodeAction } from "../../host/language";
 import { toFileEdits } from "../../language/file-edits";
 import { fromOneBased } from "../../language/target";
 import { comparePositions } from "../../language/text-edits";
+import { dryRun, propose } from "../edit/proposal";
 import { defineTool } from "../tool";
-import { dryRun, filePath, position, type EditingContext } from "./arguments";
+import { filePath, position, type EditingContext } from "./arguments";
 
 function list(actions: CodeAction[]): string {
   return (
@@ -39,7 +40,8 @@ export const codeactions = defineTool({
     apply: z.string().min(1).optional().describe("A title from the list"),
     dryRun,
   }),
-  async run({ filePath, range, apply, dryRun }, { language, changes, workspace, caller, signal }: EditingContext) {
+  async run({ filePath, range, apply, dryRun }, context: EditingContext) {
+    const { language, workspace, signal } = context;
     const file = workspace.resolve(filePath, apply ? "write" : "read");
     const result = await language.use(file.absolute, signal, async (document) => {
       const start = fromOneBased(document.text, range.start);
@@ -58,7 +60,6 @@ export const codeactions = defineTool({
       );
     const edits = await toFileEdits(result.steps, language, workspace);
     if (!edits.length) return `"${result.title}" changes nothing.`;
-    const { text, ...data } = await changes.propose(result.title, edits, caller, { dryRun });
-    return { text, data };
+    return propose(result.title, edits, context, dryRun);
   },
 });

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { ToolError } from "../../base/errors";
 import { applyTextEdits, indentationOf } from "../../language/text-edits";
+import { dryRun, propose } from "../edit/proposal";
 import { defineTool } from "../tool";
-import { dryRun, filePath, type EditingContext } from "./arguments";
+import { filePath, type EditingContext } from "./arguments";
 
 export const format = defineTool({
   name: "format",
@@ -10,7 +11,8 @@ export const format = defineTool({
   effect: "edit",
   description: "Format a file with its language's formatter.",
   input: z.object({ filePath, dryRun }),
-  async run({ filePath, dryRun }, { language, changes, workspace, caller, signal }: EditingContext) {
+  async run({ filePath, dryRun }, context: EditingContext) {
+    const { language, workspace, signal } = context;
     const { absolute, display } = workspace.resolve(filePath, "write");
     const { base, edits } = await language.use(absolute, signal, async (document) => {
       const base = (await language.read(absolute)) ?? "";
@@ -22,12 +24,6 @@ export const format = defineTool({
       );
     const formatted = applyTextEdits(base, edits);
     if (formatted === base) return `Formatting changes nothing in ${display}.`;
-    const { text, ...data } = await changes.propose(
-      `Format ${display}`,
-      [{ kind: "write", path: display, text: formatted, base }],
-      caller,
-      { dryRun },
-    );
-    return { text, data };
+    return propose(`Format ${display}`, [{ kind: "write", path: display, text: formatted, base }], context, dryRun);
   },
 });

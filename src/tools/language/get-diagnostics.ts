@@ -6,8 +6,9 @@ import { severities } from "../../host/language";
 import { byPlace, describeDiagnostic, placeOf } from "../../language/describe";
 import { NoServerError } from "../../language/language";
 import { surveyDiagnostics, type Survey } from "../../language/survey";
+import { listPage } from "../files/page";
 import { defineTool } from "../tool";
-import { filePath, offset, paged, type LanguageContext } from "./arguments";
+import { filePath, offset, pageSize, type LanguageContext } from "./arguments";
 
 async function checkFile(file: string, { language, host, signal }: LanguageContext): Promise<Survey> {
   try {
@@ -56,7 +57,7 @@ export const getDiagnostics = defineTool({
     }
     const wanted = severities.slice(0, severities.indexOf(args.severity) + 1);
     const groups = wanted.map((level) => survey.diagnostics.filter(({ severity }) => severity === level).sort(byPlace));
-    const { shown, footer, data } = paged(groups.flat(), args.offset);
+    const { shown, footer, ...data } = listPage(groups.flat(), { offset: args.offset, limit: pageSize });
     const counts = groups.flatMap((group) =>
       group[0] ? [count(group.length, group[0].severity === "information" ? "note" : group[0].severity)] : [],
     );

@@ -5,8 +5,9 @@ import { count, shorten } from "../../base/words";
 import type { LanguageDocument, Location, Position } from "../../host/language";
 import { byPlace, describePlace, isHidden, placeOf } from "../../language/describe";
 import { locate, wordAt } from "../../language/target";
+import { listPage } from "../files/page";
 import { defineTool, type ToolOutput } from "../tool";
-import { filePath, offset, paged, target, type LanguageContext } from "./arguments";
+import { filePath, offset, pageSize, target, type LanguageContext } from "./arguments";
 
 const nouns = {
   definition: "definition",
@@ -58,7 +59,8 @@ async function listPlaces(
   start: number,
   { language, workspace }: LanguageContext,
 ): Promise<ToolOutput> {
-  const { shown, footer, data } = paged(all.filter(({ file }) => !isHidden(workspace, file)).sort(byPlace), start);
+  const visible = all.filter(({ file }) => !isHidden(workspace, file)).sort(byPlace);
+  const { shown, footer, ...data } = listPage(visible, { offset: start, limit: pageSize });
   const sources = new Map<string, string[]>();
   for (const file of new Set(shown.map((place) => place.file))) {
     if (workspace.judge(file, "read").kind === "allowed")

@@ -2,8 +2,9 @@ import { z } from "zod";
 import { shorten } from "../../base/words";
 import { toFileEdits } from "../../language/file-edits";
 import { planRename } from "../../language/rename";
+import { dryRun, propose } from "../edit/proposal";
 import { defineTool } from "../tool";
-import { dryRun, filePath, target, type EditingContext } from "./arguments";
+import { filePath, target, type EditingContext } from "./arguments";
 
 export const rename = defineTool({
   name: "rename",
@@ -18,17 +19,15 @@ export const rename = defineTool({
       .regex(/^[^\s\d.,;()[\]{}"=][^\s.,;()[\]{}"=]*$/, "must be one name, without spaces or punctuation"),
     dryRun,
   }),
-  async run(
-    { filePath, newName, dryRun, ...target },
-    { language, changes, workspace, caller, signal }: EditingContext,
-  ) {
+  async run({ filePath, newName, dryRun, ...target }, context: EditingContext) {
+    const { language, workspace, signal } = context;
     const file = workspace.resolve(filePath, "write").absolute;
     const plan = await planRename({ file, target, newName }, language, workspace, signal);
     const edits = await toFileEdits(plan.changes, language, workspace);
     if (!edits.length) return `It is already named ${newName}.`;
-    const { text, ...data } = await changes.propose(`Rename ${plan.oldName} to ${newName}`, edits, caller, { dryRun });
+    const { text, data, isError } = await propose(`Rename ${plan.oldName} to ${newName}`, edits, context, dryRun);
     const untouched = plan.untouched.map((path) => workspace.display(path));
     const note = `\nThe word ${plan.oldName} is also in ${shorten(untouched.join(", "), 300)}, where the language server sees no use of this symbol.`;
-    return { text: untouched.length ? text + note : text, data: { ...data, untouched } };
+    return { text: untouched.length ? text + note : text, data: { ...data, untouched }, isError };
   },
 });

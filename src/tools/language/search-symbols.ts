@@ -4,8 +4,9 @@ import { didYouMean, similarNames } from "../../base/similar";
 import type { CodeSymbol } from "../../host/language";
 import { byPlace, describePlace, placeOf } from "../../language/describe";
 import { surveySymbols } from "../../language/survey";
+import { listPage } from "../files/page";
 import { defineTool } from "../tool";
-import { filePath, offset, paged, type LanguageContext } from "./arguments";
+import { filePath, offset, pageSize, type LanguageContext } from "./arguments";
 
 async function find(
   query: string,
@@ -46,7 +47,7 @@ export const searchSymbols = defineTool({
   async run(args, context: LanguageContext) {
     const { workspace } = context;
     const { symbols, notes } = await find(args.query ?? "", args.filePath, context);
-    const { shown, footer, data } = paged(symbols, args.offset);
+    const { shown, footer, ...data } = listPage(symbols, { offset: args.offset, limit: pageSize });
     const lines = shown.map(
       (symbol) =>
         `${describePlace(workspace, symbol)} ${symbol.kind} ${symbol.container ? `${symbol.container}.` : ""}${symbol.name}`,

@@ -335,6 +335,15 @@ describe("compose_files", () => {
     expect(fingerprint(root)).toEqual(before);
   });
 
+  test("does not advise deleting a file that is moved onto itself", async () => {
+    const { call } = await openEditing({ a: "one\n" });
+    const { text } = await call("compose_files", {
+      label: "Move",
+      edits: [{ filePath: "a", mode: "move", to: "./a" }],
+    });
+    expect(text).toContain("a and ./a are the same file");
+  });
+
   test("changes nothing when its last edit fails", async () => {
     const { call, root } = await openEditing({ a: "one\n", old: "x\n", taken: "" });
     const before = fingerprint(root);

@@ -111,6 +111,18 @@ test("ripgrep_search shows context, pages, cuts long lines around the match and 
   expect(await search("needle")).toMatch(/^long\.js:1: …é{60}needlex+…$/);
   expect(await search("a(")).toMatch(/unclosed group[^]*-F/);
   expect(await search("-x", { glob: "*.none" })).toMatch(/^No matches/);
+  expect(await search("one", { extraArgs: ["-g", ""] })).toContain("-g in extraArgs needs a value");
+});
+
+test("ripgrep_search takes only a line feed for the end of a result, however long that is", async () => {
+  const files = { "a.txt": `one\u2028two\n${"é".repeat(200_000)}two\n` };
+  expect(await answer(files, "ripgrep_search", { pattern: "two" })).toMatch(
+    /^a\.txt:1: one\u2028two\na\.txt:2: …é+two$/,
+  );
+});
+
+test("a path too long for any system is refused as that", async () => {
+  expect(await answer({}, "list_files", { dirPath: "a/".repeat(30_000) })).toContain("too long for a path");
 });
 
 test("find_files takes a fuzzy name or a glob, and suggests a spelling", async () => {
@@ -118,6 +130,15 @@ test("find_files takes a fuzzy name or a glob, and suggests a spelling", async (
   expect(await answer(files, "find_files", { query: "shopcart" })).toBe("src/shopping-cart.ts");
   expect(await answer(files, "find_files", { query: "src\\*.TEST.ts" })).toBe("src/Cart.test.ts");
   expect(await answer(files, "find_files", { query: "RAEDME.md" })).toContain("Did you mean README.md?");
+});
+
+test("roots that share a name, or have a slash in it, each get a name that leads back to them", async () => {
+  const folders = ["app", "app", "packages/ui"].map((name, index) => ({ name, path: tempFolder({ a: `${index}` }) }));
+  const { call } = await openCore({ host: { folders } });
+  const paths = (await call("find_files", { query: "**/a" })).data.files;
+  expect(paths).toEqual(["app-2/a", "app/a", "packages-ui/a"]);
+  const read = async (filePath: string) => (await call("analyze_files_for_question", { filePath })).text;
+  expect(await Promise.all(paths.map(read))).toEqual(["1\t1", "1\t0", "1\t2"]);
 });
 
 test("with several roots, paths are led by the root's name", async () => {

@@ -136,6 +136,17 @@ test("without a tsconfig.json, a rename still reaches the files that import the 
   expect(read("b.js")).toBe('import { sum } from "./a.js";\nsum();\n');
 });
 
+test("the edit that starts a server waits longer for it, and a rejected rename is an error", async () => {
+  const files = { "a.ts": "export const a: number = 1;\n" };
+  const user = { review: async () => ({ accepted: "none" as const }) };
+  const { core, call } = await openCore({ files, env, user, settings: patient });
+  expect(core.language.editPatience("a.ts")).toBeGreaterThan(400_000);
+  expect(await call("rename", { filePath: "a.ts", symbol: "a", newName: "b" })).toMatchObject({
+    isError: true,
+    text: expect.stringContaining("The user rejected"),
+  });
+});
+
 describe("pyright", () => {
   const core = share({
     "price.py": "def total(prices: list[int]) -> int:\n    return sum(prices)\n",

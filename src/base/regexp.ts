@@ -1,0 +1,4 @@
+/** A regular expression, for JavaScript or ripgrep, that matches just this text. */
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
