@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { readFileSync, rmSync } from "node:fs";
 import path from "node:path";
 import * as vscode from "vscode";
-import { folder, runningApp, until, writeFiles } from "./support/app";
+import { call, startModelServer } from "../support/model-server";
+import { folder, runningApp, until, uriOf, writeFiles } from "./support/app";
 
 describe("the editor's own language models", () => {
   it("are listed, and carry a turn with a tool call", async () => {
@@ -17,6 +18,28 @@ describe("the editor's own language models", () => {
       assert.equal(conversation.state.context?.limit, 50_000);
     } finally {
       core.models.override({});
+    }
+  });
+});
+
+describe("the tools that need the editor", () => {
+  it("are loaded and called in a turn", async () => {
+    const { core } = await runningApp();
+    const calls = [{ name: "get_active_editor" }, { name: "open_web_preview", args: { noSuchArgument: true } }];
+    const model = await startModelServer([call("load_tools", { groups: ["language", "web"] }), { calls }, "Done."]);
+    writeFiles({ "models/shown.txt": "hello" });
+    await vscode.window.showTextDocument(uriOf("models/shown.txt"));
+    core.models.override({ model: "scripted", baseUrl: model.baseUrl() });
+    try {
+      assert.equal(await (await (await core.conversations()).create()).send({ text: "Go" }), "done");
+      const { tools, results } = model.requests.at(-1)!;
+      for (const { name } of calls) assert.ok(tools.includes(name), name);
+      assert.match(results[1]!, /models\/shown\.txt/);
+      assert.match(results[2]!, /open_web_preview[^]*noSuchArgument/);
+    } finally {
+      core.models.override({});
+      await model.close();
+      await vscode.commands.executeCommand("workbench.action.closeAllEditors");
     }
   });
 });
