@@ -6,6 +6,7 @@ import type {
   ConversationEvent,
   ConversationState,
   ConversationSummary,
+  Restored,
   TranscriptItem,
   UserMessage,
 } from "../protocol/transcript";
@@ -36,7 +37,7 @@ export interface Conversation {
   /** Replaces the history that the model sees with a summary. */
   compact(): Promise<void>;
   /** Goes back to just before a turn, and gives a sentence on what happened. Editing a message is this, then `send`. */
-  restore(turnId: string, what: "files" | "conversation" | "both"): Promise<string>;
+  restore(turnId: string, what: Restored): Promise<string>;
   /** Takes back the last `restore`. */
   redo(): Promise<string>;
   /** Offers all that a worktree conversation changed as one review in the main checkout. */

@@ -1,3 +1,4 @@
+import { isoDay } from "../base/day";
 import type { Changes, Checkpoints } from "../changes/contract";
 import type { Host } from "../host/host";
 import type { Guidance } from "../knowledge/guidance";
@@ -35,5 +36,5 @@ export function describeEnvironment({ workspace, shell }: WorkPlace): string {
       ? ` Paths begin with a root: ${workspace.roots.map(({ name }) => name).join(", ")}.`
       : "";
   const system = systems[process.platform] ?? process.platform;
-  return `Workspace: ${workspace.root} (use relative paths).${roots} System: ${system}. Shell: ${shell.describe()}. Date: ${new Date().toLocaleDateString("sv")}.`;
+  return `Workspace: ${workspace.root} (use relative paths).${roots} System: ${system}. Shell: ${shell.describe()}. Date: ${isoDay(new Date())}.`;
 }

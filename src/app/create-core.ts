@@ -22,8 +22,8 @@ import { wireKnowledge } from "./wiring/knowledge";
 import { wireShell } from "./wiring/shell";
 
 /** Each step is given all that was made before it. */
-async function createServices(host: Host): Promise<Services> {
-  const base = { host, workspace: new Workspace(host.folders, host.dataHome), models: new ModelHub(host) };
+async function createServices(host: Host, models: ModelHub): Promise<Services> {
+  const base = { host, workspace: new Workspace(host.folders, host.dataHome), models };
   const gated = { ...base, ...(await wireGate(base)) };
   const editing = { ...gated, ...(await wireChange(gated)) };
   const running = { ...editing, ...(await wireShell(editing)) };
@@ -54,22 +54,21 @@ async function disposeAll(host: Host, services: object): Promise<void> {
   }
 }
 
-/** The same tools in another checkout of the project. Its calls go to this core's audit log and MCP servers. */
+/** The same tools in another checkout of the project. It shares this core's audit log, MCP servers and models. */
 async function openPlace(
-  host: Host,
   folder: string,
-  mcp: McpServers,
-  audit: AuditLog,
+  { host, models, mcp, audit }: Pick<Core, "host" | "models" | "mcp" | "audit">,
 ): ReturnType<AgentServices["openPlace"]> {
   // The editor's documents and language servers know only the folders that it has open.
   const own = { ...host, folders: [{ name: path.basename(folder), path: folder }], editor: undefined };
-  const services = await createServices(own);
-  return { ...services, tools: createTools(services, mcp, audit), dispose: () => disposeAll(own, services) };
+  const services = await createServices(own, models);
+  const dispose = (): Promise<void> => disposeAll(own, { ...services, models: undefined });
+  return { ...services, tools: createTools(services, mcp, audit), dispose };
 }
 
 /** The composition root: the editor, the command line and tests differ only in the Host that they pass. */
 export async function createCore(host: Host): Promise<Core> {
-  const services = await createServices(host);
+  const services = await createServices(host, new ModelHub(host));
   const mcp = new McpServers(host, services.workspace, services.gate);
   const audit = new AuditLog(services.workspace, host);
   const tools = createTools(services, mcp, audit);
@@ -80,13 +79,14 @@ export async function createCore(host: Host): Promise<Core> {
       ...services,
       mcp,
       tools,
-      openPlace: (folder) => openPlace(host, folder, mcp, audit),
+      openPlace: (folder) => openPlace(folder, { ...services, mcp, audit }),
     });
   };
   return {
     ...{ ...services, mcp, audit, tools },
     conversations: () => (conversations ??= loadAgent()),
     checkHealth: () => checkHealth(host, { ...services, mcp }),
-    dispose: async () => disposeAll(host, { ...services, mcp, conversations: await conversations }),
+    dispose: async () =>
+      disposeAll(host, { ...services, mcp, conversations: await conversations?.catch(() => undefined) }),
   };
 }

@@ -3,6 +3,7 @@ import { accessSync, constants, mkdirSync } from "node:fs";
 import { promisify } from "node:util";
 import { messageOf } from "../base/errors";
 import type { HealthCheck, ReportsHealth } from "../base/health";
+import { linesOf } from "../base/lines";
 import { ripgrepPath } from "../base/ripgrep";
 import type { Host } from "../host/host";
 
@@ -20,7 +21,8 @@ async function probe(
 }
 
 async function versionOf(program: string): Promise<string> {
-  return (await promisify(execFile)(program, ["--version"], { windowsHide: true })).stdout.split(/\r?\n/)[0] ?? "";
+  const { stdout } = await promisify(execFile)(program, ["--version"], { windowsHide: true });
+  return linesOf(stdout)[0] ?? "";
 }
 
 function reportsHealth(service: unknown): service is ReportsHealth {
@@ -51,7 +53,7 @@ export async function checkHealth(host: Host, services: object): Promise<HealthC
     ),
     probe("Git", "missing", "Install git for history, the git tools and worktrees.", () => versionOf("git")),
   ];
-  const own = [...new Set(Object.entries(services))].map(([name, service]) =>
+  const own = Object.entries(services).map(([name, service]) =>
     reportsHealth(service)
       ? service.checkHealth().catch((error): HealthCheck[] => [{ name, status: "broken", detail: messageOf(error) }])
       : [],

@@ -1,5 +1,6 @@
 import { isMap, isNode, LineCounter, parseDocument } from "yaml";
 import type { z } from "zod";
+import { splitLines } from "../base/lines";
 
 export type FrontMatter<Fields> =
   { kind: "parsed"; fields: Fields; body: string } | { kind: "invalid"; line: number; problem: string };
@@ -14,7 +15,7 @@ function quotingPlainColons(yaml: string): string {
 
 /** Splits a Markdown file into its YAML header, checked against `schema`, and its body. */
 export function parseFrontMatter<Fields>(text: string, schema: z.ZodType<Fields>): FrontMatter<Fields> {
-  const lines = text.split(/\r\n|\r|\n/);
+  const lines = splitLines(text);
   const start = lines.findIndex((line) => line.trim() !== "");
   if (lines[start]?.trim() !== "---")
     return { kind: "invalid", line: 1, problem: "it must begin with front matter between two --- lines" };

@@ -1,5 +1,6 @@
 import { readdir, readFile, stat } from "node:fs/promises";
 import { isMissing, messageOf } from "../base/errors";
+import { splitLines } from "../base/lines";
 import { decodeText, isBinary } from "../base/text";
 import type { Workspace } from "../workspace/workspace";
 
@@ -34,7 +35,7 @@ export class GuidanceFiles {
       if (stats.size > maxBytes) throw new Error("it is larger than 1 MB");
       const bytes = await readFile(file);
       if (isBinary(bytes)) throw new Error("it is not text");
-      return decodeText(bytes).text.replace(/\r\n?/g, "\n");
+      return splitLines(decodeText(bytes).text).join("\n");
     } catch (error) {
       if (!isMissing(error)) this.report(`${this.name(file)}:1 is passed over: ${messageOf(error)}.`);
       return undefined;

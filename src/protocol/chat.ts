@@ -2,7 +2,9 @@ import { z } from "zod";
 import { event, request } from "./channel";
 import {
   answer,
+  fixes,
   image,
+  restoreChoices,
   type ConversationEvent,
   type ConversationState,
   type ConversationSummary,
@@ -49,13 +51,10 @@ export const changeQueued = request<void>()(
 export const stopTurn = request<void>()("chat.stop", inConversation);
 export const answerItem = request<void>()("chat.answer", inConversation.extend({ itemId: z.string(), answer }));
 export const setPlanMode = request<void>()("chat.plan", inConversation.extend({ on: z.boolean() }));
-export const applyFix = request<void>()(
-  "chat.fix",
-  inConversation.extend({ fix: z.enum(["set-key", "set-address", "pick-model", "retry"]) }),
-);
+export const applyFix = request<void>()("chat.fix", inConversation.extend({ fix: z.enum(fixes) }));
 export const restoreTurn = request<void>()(
   "chat.restore",
-  inConversation.extend({ turnId: z.string(), what: z.enum(["files", "conversation", "both"]) }),
+  inConversation.extend({ turnId: z.string(), what: z.enum(restoreChoices) }),
 );
 export const redoRestore = request<void>()("chat.redo", inConversation);
 /** What a restore or a redo did. */

@@ -35,7 +35,12 @@ export interface Task {
 export type Outcome = (typeof outcomes)[number];
 
 /** What the button beside an error does. */
-export type Fix = "set-key" | "set-address" | "pick-model" | "retry";
+export const fixes = ["set-key", "set-address", "pick-model", "retry"] as const;
+export type Fix = (typeof fixes)[number];
+
+/** What going back to before a message takes back. */
+export const restoreChoices = ["both", "files", "conversation"] as const;
+export type Restored = (typeof restoreChoices)[number];
 
 interface Item {
   id: string;

@@ -9,6 +9,7 @@ import type {
   Answer,
   ConversationEvent,
   ConversationState,
+  Restored,
   TranscriptItem,
   UserMessage,
 } from "../../protocol/transcript";
@@ -33,7 +34,8 @@ export class Session implements Conversation {
   private readonly senders = new Map<string, (end: TurnEnd) => void>();
   private checkout?: WorktreeCheckout;
   private ownUser?: UserChannel;
-  private lastRestore?: "files" | "conversation" | "both";
+  /** What each restore since the last message took back, so that each redo brings back just that. */
+  private restores: Restored[] = [];
 
   constructor(
     readonly id: string,
@@ -97,7 +99,7 @@ export class Session implements Conversation {
   retry(): Promise<TurnEnd> {
     if (this.running) return this.running.ended;
     const last = this.items.findLast(({ kind }) => kind === "user");
-    return last ? this.begin((turn) => turn.run(), last.turnId) : Promise.resolve("done");
+    return last ? this.begin((turn) => turn.resume(), last.turnId) : Promise.resolve("done");
   }
 
   async stop(): Promise<void> {
@@ -129,7 +131,7 @@ export class Session implements Conversation {
     if (this.items.length) await this.begin((turn) => turn.compact());
   }
 
-  async restore(turnId: string, what: "files" | "conversation" | "both"): Promise<string> {
+  async restore(turnId: string, what: Restored): Promise<string> {
     await this.stop();
     await this.journal.catchUp();
     const turnIds = [...new Set(this.items.map((item) => item.turnId))];
@@ -137,7 +139,7 @@ export class Session implements Conversation {
     const later = turnIds.slice(turnIds.indexOf(turnId));
     const files = what === "conversation" ? "" : await (await this.place()).checkpoints.restore(later);
     if (what !== "files") await this.journal.travel({ type: "rewind", turnId });
-    this.lastRestore = what;
+    this.restores.push(what);
     return [files, what === "files" ? "" : "The conversation is back to before that message."]
       .filter(Boolean)
       .join(" ");
@@ -146,11 +148,11 @@ export class Session implements Conversation {
   async redo(): Promise<string> {
     this.expectIdle();
     const { canRedo } = this.journal.contents;
-    const what = this.lastRestore ?? (canRedo ? "both" : "files");
+    const what = this.restores.at(-1) ?? (canRedo ? "both" : "files");
     const files = what === "conversation" ? "" : await (await this.place()).checkpoints.redo();
     const redoesMessages = what !== "files" && canRedo;
     if (redoesMessages) await this.journal.travel({ type: "redo" });
-    this.lastRestore = undefined;
+    this.restores.pop();
     return (
       [files, redoesMessages ? "The messages are back." : ""].filter(Boolean).join(" ") || "There is nothing to redo."
     );
@@ -180,7 +182,7 @@ export class Session implements Conversation {
   }
 
   private async hearAndRun(turn: TurnRun, message: UserMessage, forModel?: string): Promise<TurnEnd> {
-    this.lastRestore = undefined;
+    this.restores = [];
     const plan = this.items.findLast((item) => item.kind === "plan" && item.status === "waiting");
     if (plan) this.journal.update(plan.id, { status: "cancelled" });
     if (!this.journal.facts.title) {

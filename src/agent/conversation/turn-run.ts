@@ -64,9 +64,14 @@ export class TurnRun implements Turn {
   /** Puts the user's message on record. That comes before anything that can fail, so that what they typed is kept. */
   async hear(message: UserMessage, forModel = message.text): Promise<void> {
     this.stage.show({ kind: "user", message });
-    const skill = await this.services.guidance.skillFor(message.text).catch(() => undefined);
-    this.scope = skill?.scope;
-    this.addToHistory(message, skill?.text ?? forModel);
+    this.addToHistory(message, (await this.takeSkill(message)) ?? forModel);
+  }
+
+  /** Goes on with a turn that failed or paused, with no more tools than it began with. */
+  async resume(): Promise<TurnEnd> {
+    const first = this.journal.contents.items.find(({ kind, turnId }) => kind === "user" && turnId === this.id);
+    if (first?.kind === "user") await this.takeSkill(first.message);
+    return this.run();
   }
 
   /** Lets the agent work until it is done. A failure becomes a notice. */
@@ -159,6 +164,13 @@ export class TurnRun implements Turn {
     }
     if (steering.length) this.journal.setFacts({ queued: queued.filter(({ steer }) => !steer) });
     return steering.length > 0;
+  }
+
+  /** Narrows the tools as the skill that a message names asks, and gives its instructions. */
+  private async takeSkill({ text }: UserMessage): Promise<string | undefined> {
+    const skill = await this.services.guidance.skillFor(text).catch(() => undefined);
+    this.scope = skill?.scope;
+    return skill?.text;
   }
 
   private addToHistory({ attachments = [], images }: UserMessage, text: string): void {

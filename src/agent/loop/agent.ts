@@ -4,6 +4,7 @@ import { ToolError } from "../../base/errors";
 import { didYouMean, similarNames } from "../../base/similar";
 import { clipMiddle } from "../../base/words";
 import type { Role } from "../../knowledge/custom-roles";
+import type { BoundTool } from "../../pipeline/bound-tool";
 import type { ToolScope } from "../../pipeline/role-filter";
 import type { ToolSelection } from "../../pipeline/selection";
 import { PipelineTool } from "../../pipeline/structured-tool";
@@ -48,6 +49,19 @@ const namedPaths = z.object({
   relativePath: z.string().optional(),
   edits: z.array(z.object({ filePath: z.string().optional() })).optional(),
 });
+
+/** Whether a call changes nothing and asks nothing. Where a tool's operations differ, its arguments decide. */
+function mayRunBeside({ name, args }: ToolCall, permitted: BoundTool[]): boolean {
+  if (name === "task") return true;
+  const tool = permitted.find((candidate) => candidate.name === name);
+  if (tool?.effect !== "read" || name === "ask_user") return false;
+  try {
+    return tool.effectOf(tool.parse(args)) === "read";
+  } catch {
+    // The pipeline will refuse it, and say why.
+    return true;
+  }
+}
 
 /** The main agent or one subagent, for one turn. The graph asks it for each answer and hands it each call. */
 export class Agent {
@@ -112,14 +126,8 @@ export class Agent {
     if (!role) turn.noteContext(this.step.contextUse(model, tools));
     this.seesImages = model.seesImages;
     this.report = message.text;
-    const reads = new Set(
-      turn.place.tools.permitted().flatMap(({ name, effect }) => (effect === "read" ? [name] : [])),
-    );
-    this.round = new Round(
-      message.calls,
-      refusals,
-      ({ name }) => name === "task" || (reads.has(name) && name !== "ask_user"),
-    );
+    const permitted = turn.place.tools.permitted();
+    this.round = new Round(message.calls, refusals, (call) => mayRunBeside(call, permitted));
     // The graph only routes on this message, so it is given no text or arguments to keep.
     return new AIMessage({ content: "", tool_calls: message.calls.map(({ id, name }) => ({ id, name, args: {} })) });
   }

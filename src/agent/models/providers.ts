@@ -98,7 +98,8 @@ export const providers: readonly Provider[] = [
 ];
 
 export function findProvider(id: string): Provider | undefined {
-  const plain = (name: string): string => name.toLowerCase().replace(/[^a-z]/g, "");
+  // Digits count: `qwen3:8b` is a model of Ollama's, and not the provider `qwen`.
+  const plain = (name: string): string => name.toLowerCase().replace(/[^a-z\d]/g, "");
   return providers.find((provider) => plain(provider.id) === plain(id) || plain(provider.label) === plain(id));
 }
 

@@ -1,4 +1,5 @@
 import * as chrono from "chrono-node";
+import { isoDay } from "../../base/day";
 import { ToolError } from "../../base/errors";
 
 const dayMs = 86_400_000;
@@ -14,12 +15,7 @@ const parsers = [
   chrono.ja.casual,
 ];
 
-/** `2026-12-25`, in the user's time zone. */
-export function isoDay(date: Date): string {
-  return date.toLocaleDateString("sv");
-}
-
-export const noonOf = (day: string): Date => new Date(`${day}T12:00:00`);
+const noonOf = (day: string): Date => new Date(`${day}T12:00:00`);
 
 export function addDays(day: string, days: number): string {
   return isoDay(new Date(noonOf(day).getTime() + days * dayMs));

@@ -1,6 +1,8 @@
 import { z } from "zod";
+import { isoDay } from "../../base/day";
 import { parseJsonc } from "../../base/jsonc";
-import { findDate, isoDay, type FoundDate } from "./dates";
+import { splitLines } from "../../base/lines";
+import { findDate, type FoundDate } from "./dates";
 
 export type Section = "done" | "planned" | "blockers" | "decisions" | "participants" | "other";
 
@@ -71,7 +73,7 @@ const slackExport = z.array(
   }),
 );
 
-function linesOf(notes: string): string[] {
+function noteLines(notes: string): string[] {
   const json = notes.trimStart().startsWith("[") ? parseJsonc(notes) : undefined;
   const messages = json?.kind === "parsed" ? slackExport.safeParse(json.value).data : undefined;
   const text = messages
@@ -80,10 +82,7 @@ function linesOf(notes: string): string[] {
         `[${ts ? isoDay(new Date(ts * 1000)) : ""} 00:00] ${user_profile?.real_name ?? user}: ${said}`,
     )
     .join("\n");
-  return (text ?? notes)
-    .replace(/[\u200e\ufeff]/g, "")
-    .replace(/[\u00a0\u202f]/g, " ")
-    .split(/\r\n|\r|\n/);
+  return splitLines((text ?? notes).replace(/[\u200e\ufeff]/g, "").replace(/[\u00a0\u202f]/g, " "));
 }
 
 /** Follows the layout of pasted notes, line by line: bullets under names, `Name: …`, chat exports, tables. */
@@ -232,7 +231,7 @@ class LayoutReader {
 /** Splits notes into days, and each day into remarks. */
 export function readMeetings(notes: string, today: string): Meeting[] {
   const reader = new LayoutReader(today);
-  const lines = linesOf(notes);
+  const lines = noteLines(notes);
   const filled = lines.filter((line) => line.trim());
   let position = 0;
   for (const line of lines) reader.read(line, line.trim() ? (filled[++position] ?? "") : "");

@@ -100,7 +100,7 @@ class StatementReader {
 
   private addBlocker(clause: string, predicate: string, person: string): void {
     const [, cause = predicate] =
-      /.*\b(?:blocked|stuck|held up|waiting|waits) (?:on|by|for|until)\s+(.+)|\buntil\s+(.+)/i.exec(predicate) ?? [];
+      /.*\b(?:blocked|stuck|held up|waiting|waits) (?:on|by|for|until)\s+(.+)/i.exec(predicate) ?? [];
     const named = new RegExp(`(?:^|\\b(?:from|on|for|until) )(${namePattern})(?=['’]s\\b| to\\b| for\\b|$)`, "u")
       .exec(cause)?.[1]
       ?.replace(/['’]s$/, "");

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isoDay } from "../../base/day";
 import { ToolError } from "../../base/errors";
 import { tryGit } from "../../git/run";
 import { myName } from "../../knowledge/settings";
@@ -71,7 +72,7 @@ export const standupIntelligence = defineTool({
     })
     .superRefine(onlyFitting(takes)),
   run: async ({ operation, args }, context: Context) => {
-    const today = new Date().toLocaleDateString("sv");
+    const today = isoDay(new Date());
     if (operation === "ingest") return ingest(required(args.notes, operation, "notes"), args.date, today, context);
     const [{ readTeam }, answers] = await Promise.all([
       import("../../knowledge/team/team"),

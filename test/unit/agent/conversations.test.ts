@@ -218,6 +218,22 @@ test("files, the conversation or both go back to before a message, and forward a
   expect(said(await (await reopen(chat)).open(conversation.id))).toEqual(["One", "Did one.", "Two, edited", "Anew."]);
 });
 
+test("each redo brings back what its own restore took, and no more", async () => {
+  const steps = [write("a.txt", "one"), "Did one.", "Two.", "Three."];
+  const { conversation, say, read } = await openChat(steps, { mode: "full", files: { "a.txt": "zero" } });
+  for (const text of ["One", "Two", "Three"]) await say(text);
+  const [one, two, three] = itemsOf(conversation, "user").map(({ turnId }) => turnId);
+  await conversation.restore(one!, "files");
+  await conversation.restore(three!, "conversation");
+  await conversation.restore(two!, "conversation");
+  const redone = async () => (await conversation.redo(), [read("a.txt"), said(conversation).length]);
+  expect([await redone(), await redone(), await redone()]).toEqual([
+    ["zero", 4],
+    ["zero", 6],
+    ["one", 6],
+  ]);
+});
+
 test("a conversation in a worktree comes back as one review, merged with the user's own edits", async () => {
   const lines = "1\n2\n3\n4\n5\n6\n";
   const root = initRepository(tempFolder({ "a.txt": lines, "gone.txt": "x" }));

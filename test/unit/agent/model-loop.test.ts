@@ -226,11 +226,11 @@ describe("a provider that fails", () => {
     },
   );
 
-  test("the fallback model finishes the turn", async () => {
-    const script = ({ body }: ModelRequest) => (body.model === "spare" ? "From the spare." : { status: 503 });
-    const { say, notes } = await openChat(script, { settings: { "model.fallback": "spare", "model.maxRetries": 0 } });
+  test.each(["spare", "qwen3:8b"])("the fallback model, %s, finishes the turn", async (spare) => {
+    const script = ({ body }: ModelRequest) => (body.model === spare ? "From the spare." : { status: 503 });
+    const { say, notes } = await openChat(script, { settings: { "model.fallback": spare, "model.maxRetries": 0 } });
     expect(await say("Go")).toBe("done");
-    expect(notes()).toEqual([expect.stringContaining("Going on with spare")]);
+    expect(notes()).toEqual([expect.stringContaining(`Going on with ${spare}`)]);
   });
 });
 
@@ -270,6 +270,16 @@ describe("calls as models really send them", () => {
       expect(auditRecords(root)).toHaveLength(3);
     },
   );
+
+  test("a tool that both reads and writes keeps its place by what the call does", async () => {
+    const calls = [
+      { name: "manage_adr", args: { mode: "update", content: "## PURPOSE\nNew.\n" } },
+      { name: "manage_adr", args: { mode: "get" } },
+    ];
+    const { say, model } = await openChat([{ calls }, "Done."], { mode: "full" });
+    await say("Go");
+    expect(model.requests[1]!.lastResult).toBe("## PURPOSE\nNew.\n");
+  });
 
   test("an edit and a read in one step run in that order", async () => {
     const calls = [

@@ -157,6 +157,13 @@ describe("skills", () => {
       expect.stringContaining("may not use edit_file"),
     ]);
   });
+
+  test("a turn that is tried again keeps the skill's narrower tools", async () => {
+    const files = { ".codebuddy/skills/look/SKILL.md": skill("look", "Only look.", "allowed-tools: git_read\n") };
+    const { conversation, say, model } = await openChat([{ status: 400 }, "Looked."], { files });
+    expect([await say("/look"), await conversation.retry()]).toEqual(["failed", "done"]);
+    expect(model.requests[1]!.tools).not.toContain("edit_file");
+  });
 });
 
 describe("front matter", () => {

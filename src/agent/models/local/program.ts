@@ -4,6 +4,7 @@ import path from "node:path";
 import { promisify } from "node:util";
 import { messageOf, ToolError } from "../../../base/errors";
 import { withFileLock } from "../../../base/files";
+import { splitLines } from "../../../base/lines";
 import type { Host } from "../../../host/host";
 import { findProgram } from "../../../workspace/programs";
 
@@ -31,7 +32,7 @@ export async function llamaServerProgram(host: Host, signal: AbortSignal): Promi
       await rm(prefix, { recursive: true, force: true });
       signal.throwIfAborted();
       throw new ToolError(
-        `llama.cpp could not be installed (${messageOf(error).trim().split("\n").at(-1)}). ${advice}`,
+        `llama.cpp could not be installed (${splitLines(messageOf(error).trim()).at(-1)}). ${advice}`,
         { cause: error },
       );
     }

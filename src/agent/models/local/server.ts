@@ -7,6 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { Queue } from "../../../base/async";
 import { ToolError } from "../../../base/errors";
+import { splitLines } from "../../../base/lines";
 import type { Host } from "../../../host/host";
 import { endProcessTree } from "../../../shell/process-tree";
 import { Reaper } from "../../../shell/reaper";
@@ -109,9 +110,8 @@ export class LocalServer {
       !hasEnded && Date.now() < deadline;
       await sleep(200, undefined, { signal })
     ) {
-      const answer = await fetch(`${origin}/props`, { headers: { authorization: `Bearer ${apiKey}` } }).catch(
-        () => undefined,
-      );
+      const headers = { authorization: `Bearer ${apiKey}` };
+      const answer = await fetch(`${origin}/props`, { headers, signal }).catch(() => undefined);
       if (!answer?.ok) continue;
       const { data } = properties.safeParse(await answer.json());
       if (data?.chat_template && !/tool/i.test(data.chat_template)) {
@@ -124,7 +124,7 @@ export class LocalServer {
       const contextTokens = data?.default_generation_settings.n_ctx ?? wanted;
       return { baseUrl: `${origin}/v1`, apiKey, contextTokens };
     }
-    const lines = printed.trim().split("\n");
+    const lines = splitLines(printed.trim());
     const cause = lines.find((line) => /error|failed|invalid/i.test(line)) ?? lines.at(-1);
     throw new ToolError(
       `llama.cpp could not load ${file} (${cause?.trim()}). Choose another model in codebuddy.local.model.`,
