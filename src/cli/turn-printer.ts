@@ -1,3 +1,4 @@
+import { splitLines } from "../base/lines";
 import { count, shorten } from "../base/words";
 import type { ConversationEvent, Fix, TranscriptItem } from "../protocol/transcript";
 import { printable } from "./terminal-user";
@@ -16,7 +17,7 @@ function lineFor(item: TranscriptItem): string | undefined {
         return `${item.parentId ? `  ${item.agent} ` : ""}> ${item.name} ${shorten(JSON.stringify(item.args), 120)}`;
       return item.status === "ok" || item.status === "cached"
         ? undefined
-        : `  ${item.name}: ${item.status}. ${shorten(item.text.split("\n")[0] ?? "", 200)}`;
+        : `  ${item.name}: ${item.status}. ${shorten(splitLines(item.text)[0] ?? "", 200)}`;
     }
     case "notice":
       return item.text + (item.fix ? fixes[item.fix] : "");

@@ -1,17 +1,16 @@
-import { buffer } from "node:stream/consumers";
 import type { Command } from "commander";
 import type { Core } from "../../app/core";
 import { abortable } from "../../base/async";
 import { messageOf, ToolError } from "../../base/errors";
-import { decodeText } from "../../base/text";
 import { asCallResult } from "../call-result";
 import type { Cli } from "../cli";
+import { argumentOrStdin } from "../stdin";
 
 const unknownToolExitCode = 2;
 
 /** The arguments, or the text as it was given together with what is wrong with it. */
-async function readArguments(given: string): Promise<{ args: unknown; refusal?: string }> {
-  const text = given === "-" ? decodeText(await buffer(process.stdin)).text : given;
+async function readArguments(given: string, signal: AbortSignal): Promise<{ args: unknown; refusal?: string }> {
+  const text = await argumentOrStdin(given, signal);
   try {
     return { args: JSON.parse(text.trim() || "{}") };
   } catch (error) {
@@ -54,7 +53,7 @@ export function register(program: Command, cli: Cli): void {
       cli.withCore(async (core, caller) => {
         if (options.list) return list(core, options.json ?? false, caller.signal);
         if (tool === undefined) throw new ToolError("Name a tool. `codebuddy call --list` shows them.");
-        const { args, refusal } = await readArguments(given);
+        const { args, refusal } = await readArguments(given, caller.signal);
         const result = await core.tools.call(tool, args, caller, { refusal, alone: true });
         const { text, isError } = result;
         if (options.json) console.log(JSON.stringify(asCallResult(result)));

@@ -8,7 +8,7 @@ import type { Place } from "../../indexer/contract";
 import { describeIndexRun } from "../../tools/index/report";
 import { realPath } from "../../workspace/paths";
 import type { Cli } from "../cli";
-import { printTool } from "./projects";
+import { printTool } from "../print-tool";
 
 interface IndexOptions {
   changed?: boolean;

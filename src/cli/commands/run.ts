@@ -1,12 +1,11 @@
-import { buffer } from "node:stream/consumers";
 import { InvalidArgumentError, type Command } from "commander";
 import type { Core } from "../../app/core";
 import { ToolError } from "../../base/errors";
-import { decodeText } from "../../base/text";
 import type { Caller } from "../../host/caller";
 import { nobodyToAsk } from "../../host/standing-answers";
 import { approvalModes, profiles, type ApprovalMode, type Profile } from "../../protocol/permissions";
 import type { Cli } from "../cli";
+import { argumentOrStdin } from "../stdin";
 import { terminalUser } from "../terminal-user";
 import { jsonPrinter, plainPrinter } from "../turn-printer";
 
@@ -36,7 +35,7 @@ function oneOf<Choice extends string>(
 }
 
 async function runTurn(core: Core, { signal }: Caller, prompt: string, options: RunOptions): Promise<number> {
-  const text = prompt === "-" ? decodeText(await buffer(process.stdin)).text : prompt;
+  const text = await argumentOrStdin(prompt, signal);
   if (!text.trim()) throw new ToolError("The prompt is empty. Say what the agent should do.");
   if (options.yolo && options.approval && options.approval !== "full")
     throw new ToolError("Give either --yolo or --approval, not both.");
