@@ -1,8 +1,10 @@
+import { setTimeout as delay } from "node:timers/promises";
 import * as vscode from "vscode";
 import type { Core } from "../../app/core";
 import { ToolError } from "../../base/errors";
 import { mentionOf } from "../../protocol/mentions";
-import { linesOf, shareableName } from "../mentions/live-sources";
+import { codeEditor, lineSpan } from "../host/selection";
+import { shareableName } from "../mentions/live-sources";
 
 /** The code that a command is about. */
 export interface CodeTarget {
@@ -21,7 +23,7 @@ const definitionKinds = [
 
 /** The selection; without one, the function or class around the cursor; else the file. */
 export async function activeTarget(core: Core): Promise<CodeTarget> {
-  const editor = vscode.window.activeTextEditor;
+  const editor = codeEditor();
   if (!editor) throw new ToolError("Open a file first, and select the code that you mean.");
   const { document, selection } = editor;
   if (!selection.isEmpty) return targetIn(core, document, selection);
@@ -34,7 +36,7 @@ export function targetIn(core: Core, document: vscode.TextDocument, range: vscod
   if (!range) return { document, range: new vscode.Range(0, 0, document.lineCount, 0), mention: mentionOf(name) };
   // Line numbers in a notebook's cell or an old revision are not those of the file.
   if (document.uri.scheme !== "file") return { document, range, mention: "@selection" };
-  const { line, endLine } = linesOf(range);
+  const { line, endLine } = lineSpan(range);
   return { document, range, mention: mentionOf(`${name}:${line}${endLine > line ? `-${endLine}` : ""}`) };
 }
 
@@ -45,7 +47,7 @@ async function enclosingDefinition(
   if (uri.scheme !== "file") return undefined;
   const symbols = await Promise.race([
     vscode.commands.executeCommand<vscode.DocumentSymbol[] | undefined>("vscode.executeDocumentSymbolProvider", uri),
-    new Promise<undefined>((resolve) => setTimeout(resolve, symbolWaitMs, undefined)),
+    delay(symbolWaitMs, undefined),
   ]);
   const innermost = (level: vscode.DocumentSymbol[] = []): vscode.Range | undefined => {
     const around = level.find(({ range }) => range.contains(cursor));

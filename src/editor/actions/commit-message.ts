@@ -2,8 +2,10 @@ import * as vscode from "vscode";
 import { ToolError } from "../../base/errors";
 import { tryGit } from "../../git/run";
 import type { Chat } from "../chat/chat";
+import { readWithTool } from "../host/tool-calls";
+import { uriOf } from "../host/uris";
 import { capped } from "../mentions/excerpts";
-import { gitDiff, readWithTool } from "../mentions/live-sources";
+import { gitDiff } from "../mentions/live-sources";
 import { commitMessagePrompt } from "./prompts";
 
 /** The part of the built-in Git extension's API that is used here. */
@@ -14,9 +16,7 @@ interface Repository {
 
 async function repositoryOf(root: string): Promise<Repository> {
   const git = await vscode.extensions.getExtension("vscode.git")?.activate();
-  const repository: Repository | null | undefined = git?.enabled
-    ? git.getAPI(1).getRepository(vscode.Uri.file(root))
-    : undefined;
+  const repository: Repository | null | undefined = git?.enabled ? git.getAPI(1).getRepository(uriOf(root)) : undefined;
   if (!repository)
     throw new ToolError("The first workspace folder is not in a git repository that the editor has open.");
   return repository;

@@ -3,6 +3,7 @@ import { mentionOf } from "../../protocol/mentions";
 import type { EditorApp } from "../app";
 import type { Chat } from "../chat/chat";
 import { registerCommand } from "../host/commands";
+import { codeEditor } from "../host/selection";
 import { activeTarget, targetIn } from "./code-target";
 import { generateCommitMessage } from "./commit-message";
 import { codePrompts, fixPrompt, inlineEditPrompt, projectDiagramPrompt, reviewBranchPrompt } from "./prompts";
@@ -12,7 +13,7 @@ export function register(app: EditorApp, chat: Chat): void {
   app.subscriptions.push(
     ...Object.entries(codePrompts).map(([id, prompt]) =>
       registerCommand(id, async () => {
-        const wholeProject = id === "drawDiagram" && !vscode.window.activeTextEditor;
+        const wholeProject = id === "drawDiagram" && !codeEditor();
         await app.ask({ text: wholeProject ? projectDiagramPrompt : prompt((await activeTarget(app.core)).mention) });
       }),
     ),
@@ -74,7 +75,7 @@ async function inlineEdit(app: EditorApp): Promise<void> {
 }
 
 async function addCodeToChat({ core, view }: Chat): Promise<void> {
-  const editor = vscode.window.activeTextEditor;
+  const editor = codeEditor();
   await view.compose(
     editor && targetIn(core, editor.document, editor.selection.isEmpty ? undefined : editor.selection).mention,
   );

@@ -3,6 +3,7 @@ import type { Core } from "../../app/core";
 import { Queue } from "../../base/async";
 import { messageOf } from "../../base/errors";
 import { describeAuthor, type Annotation } from "../../knowledge/annotations";
+import { uriOf } from "../host/uris";
 
 export interface AnnotationComment extends vscode.Comment {
   id: string;
@@ -58,7 +59,7 @@ export class Threads implements vscode.Disposable {
     for (const [reference, notes] of bySymbol) {
       const [{ path, symbol, line }] = notes as [Required<Annotation>];
       const range = new vscode.Range(line - 1, 0, line - 1, 0);
-      const uri = vscode.Uri.file(this.core.workspace.absolute(path));
+      const uri = uriOf(this.core.workspace.absolute(path));
       const thread = this.threads.get(reference) ?? this.controller.createCommentThread(uri, range, []);
       this.threads.set(reference, Object.assign(thread, { range, label: symbol, comments: notes.map(commentOf) }));
     }

@@ -3,7 +3,8 @@ import type { Conversation } from "../../agent/chat";
 import type { Core } from "../../app/core";
 import { ToolError } from "../../base/errors";
 import { restored, type Draft } from "../../protocol/chat";
-import type { UserMessage } from "../../protocol/transcript";
+import type { Restored, UserMessage } from "../../protocol/transcript";
+import { uriOf } from "../host/uris";
 import { Mentions } from "../mentions/mentions";
 import { OpenConversations } from "./open-conversations";
 import { SidebarView } from "./sidebar-view";
@@ -56,14 +57,13 @@ export class Chat implements vscode.Disposable {
     // What can refuse the message does so before anything is undone. Files are then read as they were.
     await this.requireModel();
     await this.mentions.resolve(text, item.message.attachments);
-    await conversation.stop();
+
     await conversation.restore(item.turnId, restoreFiles ? "both" : "conversation");
     const attachments = await this.mentions.resolve(text, item.message.attachments);
     void conversation.send({ ...item.message, text, attachments });
   }
 
-  async restore(conversation: Conversation, turnId: string, what: "files" | "conversation" | "both"): Promise<void> {
-    await conversation.stop();
+  async restore(conversation: Conversation, turnId: string, what: Restored): Promise<void> {
     const text = await conversation.restore(turnId, what);
     this.view.emit(restored, { conversationId: conversation.id, text, canRedo: true });
   }
@@ -81,7 +81,7 @@ export class Chat implements vscode.Disposable {
         .slice(0, 60) || "conversation";
     const target = await vscode.window.showSaveDialog({
       title: "Export the conversation as Markdown (.md) or JSON (.json)",
-      defaultUri: vscode.Uri.joinPath(vscode.Uri.file(this.core.workspace.root), `${name}.md`),
+      defaultUri: vscode.Uri.joinPath(uriOf(this.core.workspace.root), `${name}.md`),
       filters: { Markdown: ["md"], JSON: ["json"] },
     });
     if (!target) return;

@@ -2,19 +2,21 @@ import { statSync } from "node:fs";
 import path from "node:path";
 import * as vscode from "vscode";
 import { ToolError } from "../../base/errors";
+import { codeEditor } from "../host/selection";
+import { uriOf } from "../host/uris";
 import type { Chat } from "./chat";
 
 /** Opens a place that a message names. A bare file name is looked for, as models often leave the folders out. */
 export async function openPlace(chat: Chat, place: { path: string; line?: number; endLine?: number }): Promise<void> {
   const file = await locate(chat, place.path);
   if (!file) return;
-  if (statSync(file).isDirectory()) return vscode.commands.executeCommand("revealInExplorer", vscode.Uri.file(file));
+  if (statSync(file).isDirectory()) return vscode.commands.executeCommand("revealInExplorer", uriOf(file));
   const first = Math.max(0, (place.line ?? 1) - 1);
   const lines =
     place.endLine && place.endLine > first + 1
       ? new vscode.Range(first, 0, place.endLine, 0)
       : new vscode.Range(first, 0, first, 0);
-  await vscode.commands.executeCommand("vscode.open", vscode.Uri.file(file), {
+  await vscode.commands.executeCommand("vscode.open", uriOf(file), {
     selection: place.line ? lines : undefined,
   });
 }
@@ -37,7 +39,7 @@ async function locate(chat: Chat, given: string): Promise<string | undefined> {
 }
 
 export async function insertAtCursor(code: string): Promise<void> {
-  const editor = vscode.window.activeTextEditor;
+  const editor = codeEditor();
   if (!editor) throw new ToolError("Open a file and put the cursor where the code should go.");
   await editor.insertSnippet(new vscode.SnippetString().appendText(code));
 }

@@ -9,9 +9,10 @@ export async function submit(chat: Chat, { text, images }: Draft, whileBusy: "qu
   const [, name = "", rest = ""] = /^\/([\w-]+)(?:\s+([^]*))?$/.exec(text.trim()) ?? [];
   const command = findSlashCommand(name);
   if (!command) return chat.send({ text, images }, whileBusy);
-  if (rest && !command.takesMessage) throw new ToolError(`/${command.slash} takes nothing after it.`);
-  await command.run(chat, { withMessage: rest !== "" });
-  if (rest) await chat.send({ text: rest, images }, whileBusy);
+  const withMessage = rest !== "" || images.length > 0;
+  if (withMessage && !command.takesMessage) throw new ToolError(`/${command.slash} takes nothing after it.`);
+  await command.run(chat, { withMessage });
+  if (withMessage) await chat.send({ text: rest, images }, whileBusy);
 }
 
 export async function suggestSlashCommands(chat: Chat, query: string): Promise<Suggestion[]> {

@@ -5,7 +5,7 @@ import { Emitter } from "../../base/events";
 import { samePlace } from "../../debug/breakpoints";
 import { TrackedSession } from "../../debug/tracked-session";
 import type { Breakpoint, DebugConfiguration, DebugHost, DebugSession } from "../../host/debug";
-import { fileOf, uriOf } from "../language/convert";
+import { fileOf, uriOf } from "../host/uris";
 
 /** Marks the configurations that the agent starts, since the editor does not say which session a start became. */
 const startKey = "__codebuddyStart";

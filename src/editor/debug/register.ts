@@ -4,6 +4,7 @@ import { reportOf } from "../../debug/report";
 import { offerExplanation } from "../../debug/settings";
 import type { DebugSession } from "../../host/debug";
 import type { EditorApp } from "../app";
+import { registerCommand } from "../host/commands";
 
 const offer = "Ask CodeBuddy why";
 
@@ -39,7 +40,7 @@ export function register(app: EditorApp): void {
 
   app.subscriptions.push(
     editor.onDidChange(offerOnExceptions),
-    vscode.commands.registerCommand("codebuddy.explainStop", () =>
+    registerCommand("explainStop", () =>
       ask([editor.activeSession(), ...editor.sessions()].find((session) => session?.stopped)),
     ),
   );

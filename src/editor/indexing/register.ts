@@ -1,38 +1,37 @@
-import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import { messageOf } from "../../base/errors";
+import { linesOf } from "../../base/lines";
+import { count } from "../../base/words";
 import { indexOnOpen } from "../../graph/settings";
-import { alreadyApproved } from "../../host/standing-answers";
+import { describeIndexRun } from "../../tools/index/report";
 import type { EditorApp } from "../app";
+import { registerCommand } from "../host/commands";
+import { callTool } from "../host/tool-calls";
 import { ProgressItem } from "./progress-item";
 
 const statusScheme = "codebuddy-index";
 
 export function register({ core, subscriptions }: EditorApp): void {
-  const { index, host } = core;
+  const { index, host, workspace } = core;
   const item = new ProgressItem();
   const lifetime = new AbortController();
   const { signal } = lifetime;
-  const call = (tool: string, args: object): ReturnType<typeof core.tools.call> =>
-    core.tools.call(tool, args, {
-      agent: "editor",
-      conversationId: "editor",
-      turnId: randomUUID(),
-      user: alreadyApproved,
-      signal,
-    });
   const start = (): Promise<void> =>
     index.start(signal).catch((error: unknown) => {
       if (signal.aborted) return;
       host.log("error", messageOf(error));
       item.fail(messageOf(error));
     });
-  const update = async (forceReindex: boolean): Promise<void> => {
-    const { text, isError } = await call("index_codebase", { forceReindex });
-    host.notify(isError ? "error" : "info", text.split("\n").slice(0, 2).join(" "));
-    if (!isError) await start();
+  const update = async (force: boolean): Promise<void> => {
+    for (const { name, path: root } of workspace.roots) {
+      const { result } = await index.call("reindex", { force, waitFor: "graph" }, { target: { root }, signal });
+      const folder = workspace.roots.length > 1 ? `${name}: ` : "";
+      const { length: failed } = result.failed;
+      const gaps = failed ? ` ${count(failed, "file")} failed; “Show Index Status” says why.` : "";
+      host.notify(failed ? "warn" : "info", folder + linesOf(describeIndexRun(result))[0] + gaps);
+    }
+    await start();
   };
-
   const status = vscode.Uri.parse(`${statusScheme}:/Index Status`);
   const statusChanged = new vscode.EventEmitter<vscode.Uri>();
   subscriptions.push(
@@ -42,11 +41,12 @@ export function register({ core, subscriptions }: EditorApp): void {
     index.onProgress((progress) => item.report(progress)),
     vscode.workspace.registerTextDocumentContentProvider(statusScheme, {
       onDidChange: statusChanged.event,
-      provideTextDocumentContent: async () => (await call("index_status", { verbose: true, history: true })).text,
+      provideTextDocumentContent: async () =>
+        (await callTool(core, "index_status", { verbose: true, history: true }, signal)).text,
     }),
-    vscode.commands.registerCommand("codebuddy.index.update", () => update(false)),
-    vscode.commands.registerCommand("codebuddy.index.rebuild", () => update(true)),
-    vscode.commands.registerCommand("codebuddy.index.showStatus", async () => {
+    registerCommand("index.update", () => update(false)),
+    registerCommand("index.rebuild", () => update(true)),
+    registerCommand("index.showStatus", async () => {
       statusChanged.fire(status);
       await vscode.window.showTextDocument(status);
     }),

@@ -3,6 +3,7 @@ import type { Finding, Severity } from "../../analysis/findings";
 import type { SecurityFinding } from "../../analysis/taint/scan";
 import type { Core } from "../../app/core";
 import { count } from "../../base/words";
+import { uriOf } from "../host/uris";
 import { signalOf } from "./saved-file";
 
 const severities: Record<Severity, vscode.DiagnosticSeverity> = {
@@ -44,7 +45,7 @@ export class Findings implements vscode.Disposable {
     this.clear();
     for (const [path, inFile] of Map.groupBy(findings, ({ path }) => path)) {
       this.problems.set(
-        this.uriOf(path),
+        this.uriAt(path),
         inFile.map((finding) => this.diagnosticOf(finding)),
       );
     }
@@ -80,13 +81,13 @@ export class Findings implements vscode.Disposable {
       code: finding.rule,
       relatedInformation: finding.flow?.map(
         ({ path, line, note }) =>
-          new vscode.DiagnosticRelatedInformation(new vscode.Location(this.uriOf(path), wholeLine(line)), note),
+          new vscode.DiagnosticRelatedInformation(new vscode.Location(this.uriAt(path), wholeLine(line)), note),
       ),
     });
   }
 
-  private uriOf(path: string): vscode.Uri {
-    return vscode.Uri.file(this.core.workspace.absolute(path));
+  private uriAt(path: string): vscode.Uri {
+    return uriOf(this.core.workspace.absolute(path));
   }
 }
 

@@ -15,6 +15,7 @@ import {
 } from "../../protocol/graph";
 import { realPath } from "../../workspace/paths";
 import type { EditorApp } from "../app";
+import { uriOf } from "../host/uris";
 import { PageChannel } from "../webview/page-channel";
 import { savedFileOf, subjectAtCursor } from "./saved-file";
 
@@ -52,7 +53,7 @@ export class GraphPanel implements vscode.Disposable {
 
   async open({ path, line }: { path: string; line: number }): Promise<void> {
     const { core } = this.app;
-    const uri = vscode.Uri.file(core.workspace.resolve(path || ".", "read").absolute);
+    const uri = uriOf(core.workspace.resolve(path || ".", "read").absolute);
     if (!line) return vscode.commands.executeCommand("revealInExplorer", uri);
     const document = await vscode.workspace.openTextDocument(uri);
     const shown = (await savedFileOf(core, document))?.shownLine(line) ?? line - 1;
@@ -127,7 +128,7 @@ export class GraphPanel implements vscode.Disposable {
   private async export(format: "svg" | "html", question: GraphQuestion, view: GraphView): Promise<void> {
     const [graph, { asHtml, asSvg }] = await Promise.all([this.load(question), import("../../insight/export/picture")]);
     const file = await vscode.window.showSaveDialog({
-      defaultUri: vscode.Uri.joinPath(vscode.Uri.file(this.app.core.workspace.root), `graph.${format}`),
+      defaultUri: vscode.Uri.joinPath(uriOf(this.app.core.workspace.root), `graph.${format}`),
       filters: { [format.toUpperCase()]: [format] },
     });
     if (file) await vscode.workspace.fs.writeFile(file, Buffer.from((format === "svg" ? asSvg : asHtml)(graph, view)));

@@ -1,12 +1,11 @@
-import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import type { Core } from "../../app/core";
 import { lazy } from "../../base/async";
 import { count } from "../../base/words";
-import { alreadyApproved } from "../../host/standing-answers";
 import { runTestFiles, showTestOutput, type TestRun } from "../../protocol/graph";
 import type { TestResult } from "../../testing/run";
 import type { WebviewChannel } from "../app";
+import { callTool } from "../host/tool-calls";
 import { signalOf } from "./saved-file";
 
 /** Runs test files for a button, through `run_tests`: under the same rules and in the same sandbox as for the agent. */
@@ -42,18 +41,11 @@ export class TestRuns {
       { location, title: "Running tests", cancellable: true },
       async (progress, token) => {
         const signal = signalOf(token);
-        const caller = {
-          agent: "editor",
-          conversationId: "editor",
-          turnId: randomUUID(),
-          user: alreadyApproved,
-          signal,
-        };
         const tally = { passed: 0, failed: 0, broken: 0 };
         this.output().clear();
         for (const testPath of paths) {
           progress.report({ message: `${paths.indexOf(testPath) + 1} of ${count(paths.length, "file")}` });
-          const { text, data, isError } = await this.core.tools.call("run_tests", { testPath }, caller);
+          const { text, data, isError } = await callTool(this.core, "run_tests", { testPath }, signal);
           if (signal.aborted) return { passed: false, summary: "stopped" };
           this.output().appendLine(`${testPath}\n${text}\n`);
           const { passed = 0, failed = 0 } = (data ?? {}) as Partial<TestResult>;

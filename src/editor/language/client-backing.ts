@@ -5,8 +5,8 @@ import { messageOf, ToolError } from "../../base/errors";
 import type { FileDiagnostics, ServerLaunch } from "../../host/language";
 import { toDiagnostic } from "../../language/servers/convert";
 import { Readiness } from "../../language/servers/readiness";
+import { fileOf } from "../host/uris";
 import type { Backing } from "./backing";
-import { fileOf } from "./convert";
 import type { DiagnosticsWatch } from "./diagnostics-watch";
 
 /** Failures go to the agent that asked and to the server's log. They never raise a notification or a panel. */

@@ -10,20 +10,7 @@ import {
   type WorkspaceChange,
 } from "../../host/language";
 import { symbolKinds } from "../../language/servers/convert";
-import { realPath, relativeInside } from "../../workspace/paths";
-
-/** The core names files by their real paths, while the editor keeps the path by which a folder was opened. */
-export function fileOf(uri: vscode.Uri): string {
-  return uri.scheme === "file" ? realPath(uri.fsPath) : uri.toString();
-}
-
-export function uriOf(file: string): vscode.Uri {
-  for (const { uri } of vscode.workspace.workspaceFolders ?? []) {
-    const relative = relativeInside(fileOf(uri), file);
-    if (relative !== undefined) return vscode.Uri.joinPath(uri, relative);
-  }
-  return vscode.Uri.file(file);
-}
+import { fileOf } from "../host/uris";
 
 export function editorPosition({ line, character }: Position): vscode.Position {
   return new vscode.Position(line, character);

@@ -1,8 +1,8 @@
 import { setTimeout as delay } from "node:timers/promises";
 import * as vscode from "vscode";
 import type { FileDiagnostics } from "../../host/language";
+import { tabOf, withTab } from "../host/tabs";
 import { toDiagnostics } from "./convert";
-import { tabOf, withTab } from "./tabs";
 
 const quietMs = 400;
 const patienceMs = 5000;

@@ -18,10 +18,10 @@ import type {
 } from "../../host/language";
 import { toSignatures } from "../../language/servers/convert";
 import { overlap } from "../../language/text-edits";
+import { withTab } from "../host/tabs";
 import type { Backing } from "./backing";
 import { editorPosition, editorRange, toChanges, toLocation, toOutline, toSymbol, toTextEdits } from "./convert";
 import type { Proposals } from "./proposals";
-import { withTab } from "./tabs";
 
 const locationProviders: Record<LocationKind, string> = {
   definition: "executeDefinitionProvider",

@@ -1,8 +1,9 @@
 import * as vscode from "vscode";
 import type { ActiveEditor, LanguageHost } from "../../host/language";
-import { fileOf, toDiagnostics, toPosition, toRange } from "./convert";
+import { textTabs } from "../host/tabs";
+import { fileOf } from "../host/uris";
+import { toDiagnostics, toPosition, toRange } from "./convert";
 import type { EditorProviders } from "./providers";
-import { textTabs } from "./tabs";
 
 function activeEditor(): ActiveEditor | undefined {
   // The Output panel is a text editor too, and is the active one while it has focus.

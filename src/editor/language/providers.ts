@@ -3,14 +3,14 @@ import * as vscode from "vscode";
 import { readTextIfExists } from "../../base/files";
 import { splitLines } from "../../base/lines";
 import type { LanguageDocument, ServerLaunch } from "../../host/language";
+import { textTabs } from "../host/tabs";
+import { uriOf } from "../host/uris";
 import type { Backing } from "./backing";
 import type { ClientBacking } from "./client-backing";
-import { uriOf } from "./convert";
 import { DiagnosticsWatch } from "./diagnostics-watch";
 import { EditorDocument } from "./editor-document";
 import { ExtensionBacking, extensionsFor } from "./extension-backing";
 import { Proposals } from "./proposals";
-import { textTabs } from "./tabs";
 import { TypeScriptBacking } from "./typescript-backing";
 
 function sameText(saved: string, shown: string): boolean {

@@ -2,9 +2,10 @@ import { setTimeout as delay } from "node:timers/promises";
 import * as vscode from "vscode";
 import type { FileDiagnostics, Position } from "../../host/language";
 import { tsserverDiagnostics } from "../../language/tsserver";
+import { withTab } from "../host/tabs";
+import { fileOf } from "../host/uris";
 import type { Backing } from "./backing";
-import { fileOf, toDiagnostics } from "./convert";
-import { withTab } from "./tabs";
+import { toDiagnostics } from "./convert";
 
 type Response = { body?: unknown; _serverType?: string } | undefined;
 

@@ -3,6 +3,8 @@ import { mcpClients, refreshLauncher, serverCommand, writeMcpSetup, type McpClie
 import { productVersion } from "../../base/assets";
 import { messageOf } from "../../base/errors";
 import type { EditorApp } from "../app";
+import { registerCommand } from "../host/commands";
+import { uriOf } from "../host/uris";
 
 async function setUpClient({ core }: EditorApp, given?: McpClient): Promise<void> {
   const choices = Object.entries(mcpClients).map(([id, { label, file }]) => ({
@@ -13,7 +15,7 @@ async function setUpClient({ core }: EditorApp, given?: McpClient): Promise<void
   const client =
     given ??
     (await vscode.window.showQuickPick(choices, { title: "Which agent should get CodeBuddy's graph and search?" }))?.id;
-  if (client) await vscode.window.showTextDocument(vscode.Uri.file(await writeMcpSetup(core, client, false)));
+  if (client) await vscode.window.showTextDocument(uriOf(await writeMcpSetup(core, client, false)));
 }
 
 /** Offers `codebuddy mcp` to VS Code's own chat, and to other agents on request. */
@@ -27,7 +29,7 @@ export function register(app: EditorApp): void {
         return [new vscode.McpStdioServerDefinition("CodeBuddy", command, args, env, productVersion())];
       },
     }),
-    vscode.commands.registerCommand("codebuddy.setUpMcpClient", (client?: McpClient) => setUpClient(app, client)),
+    registerCommand("setUpMcpClient", (client?: McpClient) => setUpClient(app, client)),
   );
   refreshLauncher(core.host.dataHome).catch((error: unknown) =>
     core.host.log("warn", `The MCP launcher is out of date: ${messageOf(error)}`),

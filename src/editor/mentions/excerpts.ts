@@ -1,4 +1,5 @@
 import { ToolError } from "../../base/errors";
+import { linesOf } from "../../base/lines";
 import { count, shorten } from "../../base/words";
 
 /** About 10,000 tokens. The agent can read on with its tools. */
@@ -13,7 +14,8 @@ export function capped(text: string): string {
 
 /** Numbered lines of a file, all of them or a range. */
 export function fileExcerpt(name: string, text: string, range: { line?: number; endLine?: number }): string {
-  const lines = text.replace(/\r?\n$/, "").split(/\r\n|\r|\n/);
+  const lines = linesOf(text);
+  if (!lines.length) return `${name} is empty.`;
   const [first = 1, wanted = lines.length] = [range.line ?? 1, range.endLine ?? lines.length].sort((a, b) => a - b);
   if (range.line !== undefined && (first < 1 || first > lines.length)) {
     throw new ToolError(`${name} has ${count(lines.length, "line")}, so there is no line ${first}.`);

@@ -1,16 +1,11 @@
-import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import type { Core } from "../../app/core";
 import { DeniedError, ToolError } from "../../base/errors";
 import { count } from "../../base/words";
-import { nobodyToAsk } from "../../host/standing-answers";
+import { codeEditor, lineSpan } from "../host/selection";
+import { readWithTool } from "../host/tool-calls";
 
 const maxProblems = 100;
-
-/** The lines that a range covers, from 1. A selection of whole lines ends at the start of the next. */
-export function linesOf({ start, end }: vscode.Range): { line: number; endLine: number } {
-  return { line: start.line + 1, endLine: end.character === 0 && end.line > start.line ? end.line : end.line + 1 };
-}
 
 /** The name of a document whose text may go to a model. */
 export function shareableName({ workspace }: Core, { uri }: vscode.TextDocument): string {
@@ -23,10 +18,10 @@ export function shareableName({ workspace }: Core, { uri }: vscode.TextDocument)
 }
 
 export function selection(core: Core): string {
-  const editor = vscode.window.activeTextEditor;
+  const editor = codeEditor();
   if (!editor || editor.selection.isEmpty)
     throw new ToolError("Nothing is selected. Select some text, or take out @selection.");
-  const { line, endLine } = linesOf(editor.selection);
+  const { line, endLine } = lineSpan(editor.selection);
   return `Selected in ${shareableName(core, editor.document)}, lines ${line}-${endLine}:\n${editor.document.getText(editor.selection)}`;
 }
 
@@ -46,19 +41,6 @@ export function problems({ workspace }: Core): string {
   });
   if (found.length > maxProblems) lines.push(`[Cut: ${count(found.length - maxProblems, "more problem")}.]`);
   return lines.join("\n") || "The editor shows no errors or warnings.";
-}
-
-/** Reads through the agent's own tools, so that the same rules hold and the read is audited. */
-export async function readWithTool(core: Core, tool: string, args: object): Promise<string> {
-  const { text, outcome } = await core.tools.call(tool, args, {
-    agent: "editor",
-    conversationId: "editor",
-    turnId: randomUUID(),
-    user: nobodyToAsk("A mention only reads."),
-    signal: AbortSignal.timeout(60_000),
-  });
-  if (outcome !== "ok" && outcome !== "cached") throw new ToolError(text);
-  return text;
 }
 
 /** The state of the files, and their difference from the last commit: all of it, or what is staged. */

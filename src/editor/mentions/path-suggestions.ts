@@ -1,9 +1,9 @@
 import path from "node:path";
 import fuzzysort from "fuzzysort";
-import * as vscode from "vscode";
 import type { Suggestion } from "../../protocol/chat";
 import { mentionOf } from "../../protocol/mentions";
 import type { Workspace } from "../../workspace/workspace";
+import { textTabs } from "../host/tabs";
 
 const limit = 10;
 
@@ -37,8 +37,7 @@ function foldersOf(files: string[]): Set<string> {
 }
 
 function openFiles(workspace: Workspace): string[] {
-  return vscode.window.tabGroups.all
-    .flatMap(({ tabs }) => tabs)
-    .toSorted((a, b) => Number(b.isActive) - Number(a.isActive))
-    .flatMap(({ input }) => (input instanceof vscode.TabInputText ? [workspace.display(input.uri.fsPath)] : []));
+  return textTabs()
+    .toSorted((a, b) => Number(b.tab.isActive) - Number(a.tab.isActive))
+    .map(({ uri }) => workspace.display(uri.fsPath));
 }

@@ -1,7 +1,7 @@
 import type { Core } from "../../app/core";
 import type { Suggestion } from "../../protocol/chat";
 import { mentionOf } from "../../protocol/mentions";
-import { readWithTool } from "./live-sources";
+import { readWithTool } from "../host/tool-calls";
 
 /** Files must not wait for an index that is still being built. */
 const waitMs = 400;

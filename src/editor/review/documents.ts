@@ -3,7 +3,7 @@ import { ToolError } from "../../base/errors";
 import { splicesBetween, toLineFeeds } from "../../changes/text/lines";
 import type { Documents } from "../../host/documents";
 import { realPath } from "../../workspace/paths";
-import { closeStrayTab, tabOf } from "../language/tabs";
+import { closeStrayTab, tabOf } from "../host/tabs";
 
 const RELOAD_PATIENCE_MS = 3000;
 

@@ -1,7 +1,6 @@
-import * as vscode from "vscode";
-import { messageOf } from "../../base/errors";
 import { loadReview, loadReviewPage, openReviewDiff, reviewsChanged, settleHunks } from "../../protocol/review";
 import type { EditorApp } from "../app";
+import { registerCommand } from "../host/commands";
 import { AppliedMarks } from "./applied-marks";
 import { DiffEditor } from "./diff-editor";
 
@@ -14,20 +13,12 @@ export function register({ core: { reviews }, sidebar, subscriptions }: EditorAp
   sidebar.handle(openReviewDiff, ({ path, ...source }) => diffEditor.open(source, path));
   sidebar.handle(settleHunks, ({ changeSetId, hunks, action }) => reviews[action](changeSetId, hunks));
 
-  const command = <Args extends unknown[]>(name: string, run: (...args: Args) => unknown): vscode.Disposable =>
-    vscode.commands.registerCommand(`codebuddy.review.${name}`, async (...args: Args) => {
-      try {
-        await run(...args);
-      } catch (error) {
-        void vscode.window.showErrorMessage(messageOf(error));
-      }
-    });
   subscriptions.push(
     diffEditor,
     marks,
-    command("keepHunk", (changeSetId: string, hunkId: string) => reviews.keep(changeSetId, [hunkId])),
-    command("undoHunk", (changeSetId: string, hunkId: string) => reviews.undo(changeSetId, [hunkId])),
-    command("openDiff", (id: string, path: string) => diffEditor.open({ kind: "changeSet", id }, path)),
+    registerCommand("review.keepHunk", (changeSetId: string, hunkId: string) => reviews.keep(changeSetId, [hunkId])),
+    registerCommand("review.undoHunk", (changeSetId: string, hunkId: string) => reviews.undo(changeSetId, [hunkId])),
+    registerCommand("review.openDiff", (id: string, path: string) => diffEditor.open({ kind: "changeSet", id }, path)),
     reviews.onDidChange((ids) => {
       sidebar.emit(reviewsChanged, ids);
       marks.refresh();

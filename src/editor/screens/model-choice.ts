@@ -24,11 +24,12 @@ async function rowsOf(models: Models, provider: ProviderInfo, current?: ModelCho
       choose: async () => ({ provider: provider.id, model }),
     })),
     {
-      label: `$(edit) Another ${provider.label} model…`,
+      label: "$(edit) Another model…",
+      description: provider.label,
       detail: listed.problem,
       async choose() {
         const model = (
-          await vscode.window.showInputBox({ title: `The name of the ${provider.label} model`, ignoreFocusOut: true })
+          await vscode.window.showInputBox({ title: `${provider.label}: the model's name`, ignoreFocusOut: true })
         )?.trim();
         return model ? { provider: provider.id, model } : undefined;
       },

@@ -3,6 +3,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import path from "node:path";
 import * as vscode from "vscode";
 import type { Workspace } from "../../workspace/workspace";
+import { uriOf } from "../host/uris";
 
 type OwnFile = "permissions" | "audit" | "mcp";
 
@@ -26,5 +27,5 @@ export async function openOwnFile(workspace: Workspace, which: OwnFile): Promise
     await mkdir(path.dirname(file), { recursive: true });
     await writeFile(file, template, { flag: "wx" });
   }
-  await vscode.window.showTextDocument(vscode.Uri.file(file));
+  await vscode.window.showTextDocument(uriOf(file));
 }

@@ -17,10 +17,13 @@ export function register(app: EditorApp, chat: Chat): void {
   sidebar.handle(protocol.openOwnFile, ({ file }) => openOwnFile(core.workspace, file));
 }
 
-function serveModels({ core: { models }, sidebar, subscriptions }: EditorApp, chat: Chat): void {
+function serveModels({ core: { models, host }, sidebar, subscriptions }: EditorApp, chat: Chat): void {
   let localStart: AbortController | undefined;
+  const announce = (): void => sidebar.emit(protocol.modelsChanged, undefined);
   subscriptions.push(
-    models.onDidChange(() => sidebar.emit(protocol.modelsChanged, undefined)),
+    models.onDidChange(announce),
+    // The model may be changed in the settings too, by hand or by another window.
+    host.settings.onDidChange(announce),
     { dispose: () => localStart?.abort() },
   );
   sidebar.handle(protocol.getModels, () => models.status());

@@ -1,8 +1,8 @@
 import { setTimeout as wait } from "node:timers/promises";
-import * as vscode from "vscode";
 import type { Core } from "../../app/core";
 import { ToolError } from "../../base/errors";
 import type { Subject } from "../../search/request";
+import { codeEditor, lineSpan } from "../host/selection";
 import { searchWorkspace } from "./hits";
 import { ResultPick } from "./result-pick";
 
@@ -24,16 +24,11 @@ export function searchByMeaning(core: Core, initialQuery: string): void {
 }
 
 export async function findSimilarCode(core: Core): Promise<void> {
-  const editor = vscode.window.activeTextEditor;
+  const editor = codeEditor();
   const code = editor?.document.getText(editor.selection);
   if (!editor || !code?.trim()) throw new ToolError("Select some code first, then run Find Similar Code.");
-  const { start, end } = editor.selection;
-  const origin = {
-    path: core.workspace.display(editor.document.uri.fsPath),
-    startLine: start.line + 1,
-    // A selection of whole lines ends at the start of the next one.
-    endLine: end.character ? end.line + 1 : end.line,
-  };
+  const { line: startLine, endLine } = lineSpan(editor.selection);
+  const origin = { path: core.workspace.display(editor.document.uri.fsPath), startLine, endLine };
   // The selection is sent to the embedding endpoint, if one is set.
   const verdict = core.workspace.judge(origin.path, "read");
   if (verdict.kind === "secret" || verdict.kind === "ignored") throw new ToolError(verdict.message);

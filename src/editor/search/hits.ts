@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { Core } from "../../app/core";
 import type { Hit, SearchRequest } from "../../search/request";
+import { uriOf } from "../host/uris";
 
 export interface Found {
   hits: Hit[];
@@ -47,5 +48,5 @@ export function nameOf({ chunkType, name, symbolId, path }: Hit): string {
 
 export function locationOf({ workspace }: Core, { path, startLine, endLine }: Hit): vscode.Location {
   const lines = new vscode.Range(startLine - 1, 0, endLine - 1, 0);
-  return new vscode.Location(vscode.Uri.file(workspace.absolute(path)), lines);
+  return new vscode.Location(uriOf(workspace.absolute(path)), lines);
 }

@@ -2,8 +2,10 @@ import * as vscode from "vscode";
 import type { Core } from "../../app/core";
 import { Queue } from "../../base/async";
 import { messageOf } from "../../base/errors";
+import { splitLines } from "../../base/lines";
 import { shorten } from "../../base/words";
 import type { Hit } from "../../search/request";
+import { textTabs } from "../host/tabs";
 import { iconOf, locationOf, nameOf, type Found } from "./hits";
 
 interface Item extends vscode.QuickPickItem {
@@ -16,7 +18,7 @@ function literal(text: string): string {
 }
 
 function firstLineOfCode({ content = "", isDocumentation }: Hit): string {
-  const lines = content.split("\n").map((line) => line.trim());
+  const lines = splitLines(content).map((line) => line.trim());
   const skipped = isDocumentation ? /^#/ : /^(\/\*|\*|\/\/|#|@)/;
   return shorten(lines.find((line) => line && !skipped.test(line)) ?? "", 200);
 }
@@ -27,7 +29,7 @@ export class ResultPick {
   private readonly origin = vscode.window.tabGroups.activeTabGroup.activeTab;
   private readonly originEditor = vscode.window.activeTextEditor;
   private readonly originTop = this.originEditor?.visibleRanges[0];
-  private readonly openBefore = new Set(vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs.map(uriOfTab)));
+  private readonly openBefore = new Set(textTabs().map(({ uri }) => uri.toString()));
   private readonly previewed = new Set<string>();
   private readonly editors = new Queue();
   private readonly highlight = vscode.window.createTextEditorDecorationType({
@@ -115,13 +117,11 @@ export class ResultPick {
       const selection = target.range.with({ end: target.range.start });
       await vscode.window.showTextDocument(target.uri, { preview: false, selection });
     }
-    const strays = vscode.window.tabGroups.all
-      .flatMap(({ tabs }) => tabs)
-      .filter((tab) => {
-        const uri = uriOfTab(tab) ?? "";
-        return this.previewed.has(uri) && !this.openBefore.has(uri) && uri !== target?.uri.toString() && !tab.isDirty;
-      });
-    await vscode.window.tabGroups.close(strays);
+    const strays = textTabs().filter(({ tab, uri: shown }) => {
+      const uri = shown.toString();
+      return this.previewed.has(uri) && !this.openBefore.has(uri) && uri !== target?.uri.toString() && !tab.isDirty;
+    });
+    await vscode.window.tabGroups.close(strays.map(({ tab }) => tab));
     if (target || !this.originEditor || !this.previewed.size) return;
     const { document, viewColumn, selection } = this.originEditor;
     const editor = await vscode.window.showTextDocument(document, {
@@ -131,8 +131,4 @@ export class ResultPick {
     });
     if (this.originTop) editor.revealRange(this.originTop, vscode.TextEditorRevealType.AtTop);
   }
-}
-
-function uriOfTab({ input }: vscode.Tab): string | undefined {
-  return input instanceof vscode.TabInputText ? input.uri.toString() : undefined;
 }

@@ -10,7 +10,6 @@ import { register as debug } from "../debug/register";
 import { createEditorHost } from "../host/editor-host";
 import { register as indexing } from "../indexing/register";
 import { register as insight } from "../insight/register";
-import { register as language } from "../language/register";
 import { register as mcpServer } from "../mcp-server/register";
 import { register as review } from "../review/register";
 import { register as screens } from "../screens/register";
@@ -24,7 +23,6 @@ const features = {
   actions,
   review,
   terminal,
-  language,
   debug,
   indexing,
   insight,

@@ -1,7 +1,7 @@
-import * as vscode from "vscode";
 import type { Host } from "../../host/host";
 import { searchServices, secretName } from "../../web/search-services";
 import type { EditorApp } from "../app";
+import { registerCommand } from "../host/commands";
 
 async function setSearchKey(host: Host): Promise<void> {
   const name = await host.prompt({
@@ -23,5 +23,5 @@ async function setSearchKey(host: Host): Promise<void> {
 }
 
 export function register({ core, subscriptions }: EditorApp): void {
-  subscriptions.push(vscode.commands.registerCommand("codebuddy.setSearchKey", () => setSearchKey(core.host)));
+  subscriptions.push(registerCommand("setSearchKey", () => setSearchKey(core.host)));
 }

@@ -38,6 +38,10 @@ describe("mentions", () => {
     );
   });
 
+  test("an empty file has no lines to number", () => {
+    expect(fileExcerpt("a.txt", "", {})).toBe("a.txt is empty.");
+  });
+
   test("a line past the end is refused", () => {
     expect(() => fileExcerpt("a.txt", "one\n", { line: 5, endLine: 5 })).toThrow(
       "a.txt has 1 line, so there is no line 5.",

@@ -4,8 +4,9 @@ import { createContext, use, useEffect, useEffectEvent, useMemo, useState, type 
 import { tierStyles } from "../../../src/protocol/graph";
 import type { Line, PlacedCard, Scene } from "../../../src/protocol/graph-layout";
 import { IconButton } from "../controls";
+import { plural } from "../plural";
 import { CardView, PointAt, type CardNode } from "./CardView";
-import { plural, verbOf } from "./words";
+import { verbOf } from "./words";
 
 type LineEdge = Edge<{ line: Line }, "line">;
 

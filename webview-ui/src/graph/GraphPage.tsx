@@ -1,3 +1,4 @@
+import { plural } from "../plural";
 import "./graph.css";
 import { useMemo, useState, type ReactNode } from "react";
 import {
@@ -22,7 +23,6 @@ import { ListView } from "./ListView";
 import { ActionsContext, type Actions } from "./node-actions";
 import { RunTests } from "./RunTests";
 import { useTrail, type Trail } from "./useTrail";
-import { plural } from "./words";
 
 const modeNames: Record<GraphMode, string> = {
   calls: "Calls",

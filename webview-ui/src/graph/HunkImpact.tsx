@@ -2,9 +2,9 @@ import { useEffect, useState, type ReactNode } from "react";
 import { loadHunkImpact, showImpact, type ChangedSymbol } from "../../../src/protocol/graph";
 import { reviewsChanged } from "../../../src/protocol/review";
 import { call, useEvent } from "../channel";
+import { plural } from "../plural";
 import type { RenderHunkNote } from "../review";
 import { RunTests } from "./RunTests";
-import { plural } from "./words";
 
 type Impact = Record<string, ChangedSymbol[]>;
 

@@ -1,7 +1,5 @@
 import type { GraphNode } from "../../../src/protocol/graph";
 
-export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
-
 const verbs: Record<string, string> = {
   CALL_REFERENCE: "passes",
   USAGE: "uses",

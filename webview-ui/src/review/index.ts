@@ -1,3 +1,3 @@
-export { ConversationChanges } from "./conversation-changes";
+export { ConversationChanges } from "./ConversationChanges";
 export { HunkNotes, type RenderHunkNote } from "./hunk-notes";
-export { ReviewCard } from "./review-card";
+export { ReviewCard } from "./ReviewCard";

@@ -9,6 +9,7 @@ import {
 import type { McpServerStatus } from "../../../../src/protocol/mcp";
 import { useEvent, useQuery } from "../../channel";
 import { Button, Icon, IconButton, Spinner } from "../../controls";
+import { plural } from "../../plural";
 import { useAct } from "../actions";
 import { Problems } from "./parts";
 
@@ -70,9 +71,7 @@ function Server({ server: { name, source, target, state, error, tools } }: { ser
       )}
       {tools.length > 0 && (
         <details>
-          <summary className="small">
-            {tools.length} {tools.length === 1 ? "tool" : "tools"}
-          </summary>
+          <summary className="small">{plural(tools.length, "tool")}</summary>
           <dl className="mcp-tools">
             {tools.map((tool) => (
               <div key={tool.name}>

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { Outcome } from "../../../../src/protocol/transcript";
 import { Icon, Spinner } from "../../controls";
+import { plural } from "../../plural";
 import { Picture } from "../composer/images";
 import { duration } from "../figures";
 import { LinkedText } from "../markdown/PlaceLink";
@@ -38,11 +39,7 @@ export function ToolCard({
         <span>{label}</span>
         <span className="ellipsis muted">{subject}</span>
         <span className="aside">
-          {steps > 0 && (
-            <span className="muted">
-              {steps} {steps === 1 ? "step" : "steps"}
-            </span>
-          )}
+          {steps > 0 && <span className="muted">{plural(steps, "step")}</span>}
           {remark && <span className={remark[1]}>{remark[0]}</span>}
           {running && <span className="screen-reader-only">running</span>}
         </span>

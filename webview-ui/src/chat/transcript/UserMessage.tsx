@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from "react";
 import { openPlace, rerunMessage, restoreTurn } from "../../../../src/protocol/chat";
 import { findMentions } from "../../../../src/protocol/mentions";
-import type { Attachment } from "../../../../src/protocol/transcript";
+import { restoreChoices, type Attachment, type Restored } from "../../../../src/protocol/transcript";
 import { Button, Icon, IconButton } from "../../controls";
 import { useAct } from "../actions";
 import { GrowingText, isSubmit } from "../composer/GrowingText";
@@ -14,11 +14,11 @@ interface Props {
   conversationId: string;
 }
 
-const restoreChoices = [
-  ["both", "Files and conversation"],
-  ["files", "Files only"],
-  ["conversation", "Conversation only"],
-] as const;
+const restoreLabels: Record<Restored, string> = {
+  both: "Files and conversation",
+  files: "Files only",
+  conversation: "Conversation only",
+};
 
 export function UserMessage({ item, conversationId }: Props): ReactNode {
   const act = useAct();
@@ -56,13 +56,13 @@ export function UserMessage({ item, conversationId }: Props): ReactNode {
       </div>
       {doing === "restoring" && (
         <div className="buttons" role="group" aria-label="Restore">
-          {restoreChoices.map(([what, label]) => (
+          {restoreChoices.map((what) => (
             <Button
               key={what}
               primary={what === "both"}
               onClick={() => act(restoreTurn, { conversationId, turnId: item.turnId, what }).then(done)}
             >
-              {label}
+              {restoreLabels[what]}
             </Button>
           ))}
         </div>

@@ -1,7 +1,8 @@
 import { useState, type ReactNode } from "react";
 import { loadReview, reviewsChanged } from "../../../src/protocol/review";
 import { useEvent, useQuery } from "../channel";
-import { DiffList } from "./diff-list";
+import { plural } from "../plural";
+import { DiffList } from "./DiffList";
 import { Totals } from "./headings";
 
 /** The sum of what a conversation's edits and commands changed, for `/diff`. */
@@ -15,7 +16,7 @@ export function ConversationChanges({ conversationId }: { conversationId: string
   return (
     <section className="card review whole" aria-label={view.label}>
       <div className="review-title">
-        <span className="ellipsis">{view.files.length === 1 ? "1 file" : `${view.files.length} files`} changed</span>
+        <span className="ellipsis">{plural(view.files.length, "file")} changed</span>
         <Totals files={view.files} />
       </div>
       <DiffList source={source} view={view} expanded onError={setFailure} />

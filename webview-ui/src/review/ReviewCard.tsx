@@ -9,7 +9,7 @@ import {
 } from "../../../src/protocol/review";
 import { call, useEvent, useQuery, viewState } from "../channel";
 import { Button, Icon } from "../controls";
-import { DiffList } from "./diff-list";
+import { DiffList } from "./DiffList";
 import { Totals, type Choices } from "./headings";
 
 type Status = "waiting" | "answered" | "cancelled" | "applied";

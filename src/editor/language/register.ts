@@ -1,3 +1,0 @@
-import type { EditorApp } from "../app";
-
-export function register(_app: EditorApp): void {}
