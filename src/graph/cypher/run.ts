@@ -1,5 +1,6 @@
 import { DatabaseSync } from "node:sqlite";
 import { messageOf, ToolError } from "../../base/errors";
+import { splitLines } from "../../base/lines";
 import type { PageInfo, PageRequest } from "../queries/paging";
 import { isDamage, isDiskFault, one } from "../store/sql";
 import { compilePart } from "./clauses";
@@ -172,7 +173,7 @@ function explained<T>(text: string, work: () => T): T {
         ? new ToolError(`The query is too large or too deeply nested (${messageOf(cause)}). Simplify it.`, { cause })
         : cause;
     }
-    const before = text.slice(0, cause.at).split(/\r\n|\r|\n/);
+    const before = splitLines(text.slice(0, cause.at));
     const lead = before.at(-1)!;
     const pointer = `${lead.slice(-60)}${/^[^\r\n]{0,40}/.exec(text.slice(cause.at))![0]}\n${" ".repeat(Math.min(60, lead.length))}^`;
     const sentence = cause.message.replace(/(?<![.?])$/, ".");

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, type Dirent } from "node:fs";
 import path from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { isMissing, messageOf, ToolError } from "../../base/errors";
+import { linesOf } from "../../base/lines";
 import { Exclusions } from "../../workspace/exclusions";
 import { relativeInside } from "../../workspace/paths";
 import { findRepository, isLinkedWorktree, repositoryAt } from "./repository";
@@ -23,8 +24,8 @@ interface Rules {
 function readRules(file: string, strip: number, lead: string): Rules[] {
   try {
     const bytes = readFileSync(file);
-    const text = bytes.toString(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf16le" : "utf8").replace(/^\uFEFF/, "");
-    const lines = text.split(/\r\n|\r|\n/).filter((line) => line.trim() && !line.startsWith("#"));
+    const text = bytes.toString(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf16le" : "utf8");
+    const lines = linesOf(text).filter((line) => line.trim() && !line.startsWith("#"));
     const options = { ignorecase: process.platform !== "linux", allowRelativePaths: true };
     return lines.length ? [{ patterns: ignore(options).add(lines), strip, lead }] : [];
   } catch {

@@ -1,4 +1,5 @@
 import { sha256 } from "../../../base/hash";
+import { splitLines } from "../../../base/lines";
 import type { Definition, FileFacts } from "../../facts";
 
 interface Heading {
@@ -10,7 +11,7 @@ interface Heading {
 
 /** A section runs from its heading to the next heading of the same or a higher rank. */
 export async function extractMarkdown(path: string, source: string): Promise<FileFacts> {
-  const lines = source.replace(/\s+$/, "").split(/\r?\n/);
+  const lines = splitLines(source.trimEnd());
   const definitions: Definition[] = [];
   const open: { index: number; depth: number }[] = [];
   const seen = new Map<string, number>();
