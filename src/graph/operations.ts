@@ -130,7 +130,8 @@ export const graphExtension = (project: Project) => {
 
     async detectChanges(args: DetectChangesArgs, { signal }: OperationContext) {
       const warnings = args.scope === "files" ? [] : await derive(["HANDLES"], signal);
-      return { ...(await detectChanges(project, args, signal)), warnings };
+      const found = await detectChanges(project, args, signal);
+      return { ...found, warnings: [...warnings, ...found.warnings] };
     },
 
     findCycles(args: PageRequest & { scope: CycleScope; pathPattern?: string }) {

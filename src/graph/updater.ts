@@ -2,7 +2,7 @@ import path from "node:path";
 import type { DatabaseSync } from "node:sqlite";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { messageOf } from "../base/errors";
-import type { FileFacts, ProjectFiles, ResolvedFile, Resolver } from "./facts";
+import type { FileFacts, ResolvedFile, Resolver } from "./facts";
 import { languageFor } from "./languages";
 import { isManifest } from "./parsing/manifests";
 import { skipFile, type ParsedFile, type ParseJob } from "./parsing/parse-file";
@@ -12,8 +12,8 @@ import { indexes } from "./schema.sql";
 import { FactsStore } from "./store/facts-store";
 import type { FileRecord, FileRecords } from "./store/files";
 import { GraphWriter } from "./store/graph-writer";
+import { storedFiles } from "./store/project-files";
 import { isDamage, run } from "./store/sql";
-import { readSource } from "./tree/source-text";
 
 export interface UpdatePlan {
   changed: string[];
@@ -77,7 +77,7 @@ export class Updater {
     writer.nameProject(path.basename(this.root));
 
     if (everything) this.resolver = undefined;
-    const resolver = (this.resolver ??= createResolver(this.projectFiles()));
+    const resolver = (this.resolver ??= createResolver(storedFiles(this.root, this.files, this.store)));
     const affected = everything ? undefined : this.store.dependentsOf(resolver.update(changes));
     const wanted = affected && new Set([...saved, ...writer.orphaned, ...affected]);
     const toResolve = [...this.files.values()].filter(({ id, skipped }) => !skipped && (wanted?.has(id) ?? true));
@@ -97,7 +97,7 @@ export class Updater {
 
   /** Parses and resolves these files and stores nothing, so that the first real update finds its code and data loaded. */
   async rehearse(files: string[], plan: Pick<UpdatePlan, "maxBytes" | "extensions">): Promise<void> {
-    this.resolver ??= createResolver(this.projectFiles());
+    this.resolver ??= createResolver(storedFiles(this.root, this.files, this.store));
     this.store.dependentsOf([""]);
     for (const file of files) {
       await this.parse(this.jobFor(file, plan));
@@ -154,21 +154,5 @@ export class Updater {
       run(this.db, "UPDATE files SET problem = ? WHERE id = ?", messageOf(error), file.id);
       return { edges: [], externalImports: [], dependencies: [] };
     }
-  }
-
-  private projectFiles(): ProjectFiles {
-    return {
-      // Sorted, so that a resolver's choices cannot rest on the order in which files were added.
-      paths: () => [...this.files.keys()].sort(),
-      has: (file) => this.files.has(file),
-      facts: (file) => {
-        const known = this.files.get(file);
-        return known && !known.skipped ? this.store.facts(known.id) : undefined;
-      },
-      readConfig: (file) =>
-        this.files.get(file)?.skipped === "oversized" || !this.files.has(file)
-          ? undefined
-          : readSource(this.root, file),
-    };
   }
 }

@@ -1,4 +1,5 @@
 import type { IndexedProject } from "../extension";
+import type { Project } from "../project";
 import { diffSymbols, type ChangedFile, type DiffBase } from "./diff";
 import { impactOfNodes, type Dependent } from "./impact";
 import { linksOf, type Direction } from "./links";
@@ -24,12 +25,15 @@ export interface DetectedChanges extends PageInfo {
   mergeBase: string;
   changed_files: string[];
   changes: ChangedFile[];
+  /** Symbols and files that are gone but still referred to, each with where it was. */
+  deleted: { symbolId: string; label: string; path: string; users: ImpactedSymbol[] }[];
   impacted: ImpactedSymbol[];
   impacted_total: number;
   /** The folders that hold impacted symbols, most first. */
   impacted_modules: { path: string; count: number }[];
   routes: GraphSymbol[];
   tests: GraphSymbol[];
+  warnings: string[];
 }
 
 export function impactedSymbol(
@@ -41,17 +45,23 @@ export function impactedSymbol(
 }
 
 export async function detectChanges(
-  project: IndexedProject,
+  project: Project,
   args: DetectChangesArgs,
   signal: AbortSignal,
 ): Promise<DetectedChanges> {
-  const { base, mergeBase, files } = await diffSymbols(project, args, signal);
+  const diff = await diffSymbols(project, args, signal);
+  const { base, mergeBase, files } = diff;
+  const { deleted, warnings } =
+    args.scope === "files" || args.direction === "outbound"
+      ? { deleted: [], warnings: [] }
+      : await (await import("./deleted")).deletedButUsed(project, diff, signal);
+  const users = deleted.flatMap((it) => it.users);
   const changed = args.scope === "files" ? [] : files.flatMap(({ symbols }) => symbols);
   const start = changed.map(({ id }) => id);
   const directions: Direction[] = args.direction === "both" ? ["inbound", "outbound"] : [args.direction];
   const impacts = directions.map((direction) => ({
     direction,
-    ...impactOfNodes(project.db, start, args.depth, direction),
+    ...impactOfNodes(project.db, start, args.depth, direction, users),
   }));
   const impacted = impacts.flatMap(({ dependents, direction }) =>
     dependents.map((it) => impactedSymbol(it, direction)),
@@ -66,6 +76,10 @@ export async function detectChanges(
     mergeBase,
     changed_files: files.map(({ path }) => path),
     changes: files,
+    deleted: deleted.map((it) => ({
+      ...it,
+      users: it.users.map((link) => impactedSymbol({ ...link, depth: 1 }, "inbound")),
+    })),
     impacted: items,
     impacted_total: impacted.length,
     impacted_modules: [...folders]
@@ -73,6 +87,7 @@ export async function detectChanges(
       .sort((a, b) => b.count - a.count),
     routes: impacts[0]!.routes,
     tests: impacts[0]!.tests,
+    warnings,
     ...page,
   };
 }

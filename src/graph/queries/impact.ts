@@ -26,6 +26,7 @@ export interface Impact {
 }
 
 const testDepth = 10;
+const noNode = 0;
 
 /**
  * What depends on these symbols, their members included; with `outbound`, what they depend on. Routes and calls across
@@ -41,18 +42,21 @@ export function impactOf(
   return impactOfNodes(db, start, depth, direction);
 }
 
-/** The same for exactly these nodes. */
+/** The same for exactly these nodes. `known` are direct dependents that the graph has no edge for. */
 export function impactOfNodes(
   db: DatabaseSync,
   start: number[],
   depth: number,
   direction: Direction = "inbound",
+  known: Link[] = [],
 ): Impact {
+  // A walk needs somewhere to begin, even if no node changed.
+  const first = start.length ? start : [noNode];
   const next = (frontier: number[]): Link[] =>
     direction === "inbound"
-      ? dependentsOf(db, frontier, frontier === start)
+      ? [...(frontier === first ? known : []), ...dependentsOf(db, frontier, frontier === first)]
       : linksOf(db, frontier, direction, dependencyTypes);
-  const { steps, possible } = walk(start, direction === "inbound" ? Math.max(depth, testDepth) : depth + 1, next);
+  const { steps, possible } = walk(first, direction === "inbound" ? Math.max(depth, testDepth) : depth + 1, next);
   const inside = new Set(start);
   const reached = steps.filter(({ symbol }) => !inside.has(symbol.id));
   const dependents = reached.filter((step) => step.depth <= depth);

@@ -8,7 +8,7 @@ import { keys } from "./keys";
 import type { Node } from "./nodes";
 import { targetsOf, type Target } from "./targets";
 
-const confidences: Record<Tier, number> = {
+export const confidences: Record<Tier, number> = {
   structural: 1,
   import_based: 0.98,
   reference_qualified: 0.95,
@@ -30,12 +30,11 @@ export class EdgeFinder {
   constructor(private readonly inference: Inference) {}
 
   run(): ResolvedFile {
-    const { sites, nodes } = this.inference.file;
-    for (let at = 0; at < sites.length; at += 5) {
-      this.site = { source: sites[at + 2]!, line: this.site.line + sites[at + 3]!, column: sites[at + 4]! };
+    this.inference.file.eachSite((kind, node, place) => {
+      this.site = place;
       this.inference.beginSite();
-      this.visit(sites[at]!, nodes[sites[at + 1]!]!);
-    }
+      this.visit(kind, node);
+    });
     this.packageImports();
     return {
       edges: this.edges,

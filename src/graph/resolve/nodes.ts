@@ -1,5 +1,5 @@
 import type { Definition, FileFacts } from "../facts";
-import { head, type Model } from "../languages/model";
+import { head, type Model, type Site, type SiteKind } from "../languages/model";
 import { Op } from "../languages/terms";
 import { namesOf, type Named } from "./names";
 
@@ -35,13 +35,15 @@ export class Node {
 
 const noKids: Node[] = [];
 
+export type Place = Pick<Site, "source" | "line" | "column">;
+
 export class SourceFile {
   readonly nodes: Node[] = [];
   readonly language: string;
   readonly definitions: Definition[];
   readonly namespace: string | undefined;
-  readonly sites: number[];
   readonly names: () => [name: string, named: Named][];
+  private readonly sites: number[];
   private classes: Map<number, Node[]> | undefined;
 
   constructor(
@@ -73,6 +75,14 @@ export class SourceFile {
       const count = bits >>> head.kidsShift;
       if (count) node.kids = new Array<Node>(count);
       for (let kid = 0; kid < count; kid++) node.kids[kid] = nodeAt(code[at++]!);
+    }
+  }
+
+  eachSite(visit: (kind: SiteKind, node: Node, place: Place) => void): void {
+    const { sites, nodes } = this;
+    for (let at = 0, line = 0; at < sites.length; at += 5) {
+      line += sites[at + 3]!;
+      visit(sites[at]!, nodes[sites[at + 1]!]!, { source: sites[at + 2]!, line, column: sites[at + 4]! });
     }
   }
 

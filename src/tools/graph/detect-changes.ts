@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { ToolError } from "../../base/errors";
 import { count, some } from "../../base/words";
+import type { DetectedChanges } from "../../graph/queries/changes";
 import type { ChangedFile } from "../../graph/queries/diff";
+import { referenceTo } from "../../graph/queries/symbols";
 import { defineTool } from "../tool";
 import { foldEvidence, impactedLine, lines, routesAndTests, shortName } from "./format";
 import { askIndex, pageArgs, paging, targetArgs, type IndexContext } from "./shared";
@@ -39,6 +41,7 @@ export const detectChanges = defineTool({
         );
         const text = lines(
           !offset && changed,
+          !offset && some(found.deleted.map(stillUsed), 30, "\n"),
           found.total
             ? `${count(found.total, "symbol")} affected, in ${some(
                 found.impacted_modules.map(({ path }) => path),
@@ -47,8 +50,6 @@ export const detectChanges = defineTool({
             : "No other symbol is known to be affected.",
           [...groups].flatMap(([title, group]) => [title, ...group.map(impactedLine)]),
           paging({ ...found, shown: found.impacted.length }),
-          found.changes.some(({ status }) => status === "deleted") &&
-            "Users of deleted files are no longer in the graph; get_diagnostics or search_code finds them.",
           !offset && direction !== "outbound" && routesAndTests(found),
           found.warnings,
         );
@@ -57,6 +58,11 @@ export const detectChanges = defineTool({
     );
   },
 });
+
+function stillUsed({ users, ...gone }: DetectedChanges["deleted"][number]): string {
+  const places = users.map((user) => `${shortName(user)} ${user.path}:${user.line}`);
+  return `${referenceTo(gone)} is gone, but still used by ${some(places, 10)}.`;
+}
 
 function fileLine({ path, status, oldPath, symbols }: ChangedFile): string {
   const names = symbols.length ? `: ${some(symbols.map(shortName), 10)}` : "";

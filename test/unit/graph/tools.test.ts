@@ -226,6 +226,52 @@ test("detect_changes maps a branch's diff to symbols and their dependents", asyn
   expect((await app.call("detect_changes", { base_branch: "--output=x" })).text).toContain("no branch or commit");
 });
 
+test("detect_changes lists what still uses a deleted symbol, and nothing that was mended or only shares its name", async () => {
+  const before = {
+    "price.ts":
+      "export function total() {}\nexport function moved() {}\nexport function own() {\n  return total();\n}\n",
+    "index.ts": 'export { total as sum } from "./price";\n',
+    "cart.ts": 'import { sum } from "./index";\nexport function checkout() {\n  sum();\n}\n',
+    "cart.test.ts": 'import { checkout } from "./cart";\nit("checks out", () => checkout());\n',
+    "mended.ts": 'import { total } from "./price";\nexport function mended() { total(); }\n',
+    "follower.ts": 'import { moved } from "./price";\nexport function follows() { moved(); }\n',
+    "namesake.ts": "function total() {}\nexport function other(x) { total(); x.total(); }\n",
+    "store.py":
+      "class Store:\n    def save(self): ...\n    def close(self):\n        self.save()\n\ndef loose(x):\n    x.save()\n",
+    "app.py": "from store import Store\nimport old\n\ndef run():\n    Store().save()\n    old.helper()\n",
+    "old.py": "def helper(): ...\n",
+    "notes.txt": "total\n",
+  };
+  const app = await openCore({ files: before, env: { CODEBUDDY_EMBEDDINGS: "off" } });
+  initRepository(app.root);
+  app.write({
+    "price.ts": 'export { moved } from "./home";\nexport function own() {\n  return total();\n}\n',
+    "home.ts": "export function moved() {}\n",
+    "index.ts": "export {};\n",
+    "mended.ts": "export function mended() {}\n",
+    "late.ts": 'export { total } from "./price";\n',
+    "store.py": before["store.py"].replace("    def save(self): ...\n", ""),
+  });
+  for (const name of ["old.py", "notes.txt"]) rmSync(path.join(app.root, name));
+  const { text, data } = await app.call("detect_changes");
+  expect(text.split("\n").filter((line) => line.includes("is gone"))).toEqual([
+    "old.py is gone, but still used by (top level) app.py:2.",
+    "store.py:Store#save is gone, but still used by run app.py:5, Store#close store.py:3.",
+    "old.py:helper is gone, but still used by run app.py:6.",
+    "price.ts:total is gone, but still used by (top level) cart.ts:1, checkout cart.ts:3, (top level) late.ts:1, own price.ts:3.",
+  ]);
+  expect(data.impacted).toContainEqual(expect.objectContaining({ symbolId: "checkout", hop: 1, line: 3 }));
+  expect(data.tests).toMatchObject([{ name: "checks out" }]);
+
+  git(app.root, "add", "-A");
+  git(app.root, "commit", "-qm", "Delete");
+  git(app.root, "rm", "-q", "cart.ts");
+  expect((await app.call("detect_changes")).data).toMatchObject({
+    deleted: [{ symbolId: "checkout" }, { symbolId: "cart.ts" }],
+    tests: [{ name: "checks out" }],
+  });
+});
+
 test("impact and trace_path cross from a route's handler to the client that calls it", async () => {
   const app = await openCore({
     files: {
