@@ -1,6 +1,7 @@
 import { ToolError } from "../base/errors";
+import { some } from "../base/words";
 import type { Workspace } from "../workspace/workspace";
-import { excluding, Repository } from "./repository";
+import { Repository } from "./repository";
 
 export interface OperationArguments {
   files?: string[];
@@ -34,8 +35,12 @@ const planners = {
     const hidden = (await repository.changes(specs, "--untracked-files=all"))
       .map(({ file }) => file)
       .filter((file) => repository.exclusion(file));
-    const note = hidden.length ? `Left out as secret or ignored: ${hidden.slice(0, 10).join(", ")}.` : undefined;
-    return { argv: ["add", "--", ...specs, ...excluding(hidden)], done: `Staged ${files?.join(", ")}.`, note };
+    const note = hidden.length ? `Left out as secret or ignored: ${some(hidden)}.` : undefined;
+    return {
+      argv: ["add", "--", ...specs, ...repository.excluding(hidden)],
+      done: `Staged ${files?.join(", ")}.`,
+      note,
+    };
   },
 
   async unstage(repository, { files = ["."] }, workspace) {

@@ -1,6 +1,9 @@
+import { ToolError } from "../base/errors";
+import { linesOf } from "../base/lines";
+import { decodeText, isBinary } from "../base/text";
 import { count } from "../base/words";
 import type { WorkspacePath } from "../workspace/workspace";
-import { excluding, type Repository } from "./repository";
+import type { Repository } from "./repository";
 
 export interface QueryOptions {
   ref?: string;
@@ -64,7 +67,11 @@ export const diff: Query = async (repository, place, { ref, staged, stat }) => {
 
 export const show: Query = async (repository, place, { ref = "HEAD", stat, content }) => {
   const commit = await repository.commit(ref);
-  if (content) return repository.read("cat-file", "blob", `${commit}:./${repository.relative(place)}`);
+  if (content) {
+    const bytes = await repository.blob(commit, place);
+    if (isBinary(bytes)) throw new ToolError(`${place.display} is a binary file.`);
+    return linesOf(decodeText(bytes).text).join("\n");
+  }
   const heading = await repository.read(
     "show",
     "--no-patch",
@@ -118,7 +125,7 @@ async function patch(repository: Repository, place: WorkspacePath, command: stri
     stat ? "--stat=200" : "--patch",
     "--",
     spec,
-    ...excluding(hidden),
+    ...repository.excluding(hidden),
   );
   const note = hidden.length ? `[${count(hidden.length, "secret or ignored file")} left out.]` : "";
   return text.replace(/^index [\da-f]+\.\.[\da-f]+.*\n/gm, "") + note;

@@ -2,7 +2,7 @@ import path from "node:path";
 import { ToolError } from "../base/errors";
 import { realPath, relativeInside } from "../workspace/paths";
 import type { Workspace, WorkspacePath } from "../workspace/workspace";
-import { GitError, readGit, tryGit } from "./run";
+import { GitError, readGit, readGitBytes, tryGit } from "./run";
 
 /** The part of a repository that lies in the workspace. */
 export class Repository {
@@ -38,6 +38,13 @@ export class Repository {
     return readGit(this.folder, args, { signal: this.signal });
   }
 
+  /** A file's bytes at a commit. */
+  blob(commit: string, place: WorkspacePath): Promise<Buffer> {
+    return readGitBytes(this.folder, ["cat-file", "blob", `${commit}:./${this.relative(place)}`], {
+      signal: this.signal,
+    });
+  }
+
   /** The id of the commit that `revision` names. Only this reaches git's arguments, so no revision is taken for an option. */
   async commit(revision: string): Promise<string> {
     const args = ["rev-parse", "--verify", "--quiet", "--end-of-options", `${revision}^{commit}`];
@@ -66,6 +73,15 @@ export class Repository {
     return place?.root.exclusions.reason(place.relative + (relative.endsWith("/") ? "/" : ""));
   }
 
+  /** Pathspecs that leave out excluded files. An excluded folder is named once, as its files may not fit on a command line. */
+  excluding(files: string[]): string[] {
+    const outermost = (file: string): string => {
+      const folders = Array.from(file.matchAll(/\//g), ({ index }) => file.slice(0, index));
+      return folders.find((folder) => this.exclusion(`${folder}/`)) ?? file;
+    };
+    return [...new Set(files.map(outermost))].map((name) => `:(exclude,literal)${name}`);
+  }
+
   async holdsUncommitted(worktree: string): Promise<boolean> {
     return (
       (await readGit(worktree, ["status", "--porcelain", "--ignored", "--untracked-files=normal"], {
@@ -84,10 +100,6 @@ export class Repository {
         record ? { status: record.slice(0, 2), file: record.slice(prefix ? prefix.length + 4 : 3) } : [],
       );
   }
-}
-
-export function excluding(files: string[]): string[] {
-  return files.map((file) => `:(exclude,literal)${file}`);
 }
 
 function explain(error: unknown): never {

@@ -87,6 +87,11 @@ export async function tryGit(cwd: string, args: readonly string[], options?: Git
   }
 }
 
+/** Runs a command that writes, with hooks off. The repository's filters do run, so it needs a trusted workspace. */
+export async function runGitWithoutHooks(cwd: string, args: string[], env: NodeJS.ProcessEnv = {}): Promise<string> {
+  return (await collect(start(cwd, args, { env: { ...harmlessEnvironment({}), ...env } }))).toString("utf8");
+}
+
 /** `git diff` rewrites the index when it meets a file that was only touched, whatever it is told about locks. */
 async function copyOfIndex(cwd: string, signal?: AbortSignal): Promise<string | undefined> {
   const named = await tryGit(cwd, ["rev-parse", "--git-path", "index"], { signal });

@@ -1,28 +1,8 @@
-import { execFile } from "node:child_process";
+// These commands write, but never to the user's files, index or branches.
 import { mkdtemp, rm } from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
-import { promisify } from "node:util";
-import { messageOf } from "../base/errors";
-import { findProgram } from "../workspace/programs";
-import { harmlessEnvironment } from "./harmless";
-import { GitError } from "./run";
-
-/** Git with hooks off. These commands write, but never to the user's files, index or branches. */
-async function git(cwd: string, args: string[], env: NodeJS.ProcessEnv = {}): Promise<string> {
-  const program = findProgram("git", process.env);
-  if (!program) throw new GitError("Git is not installed, or not on PATH. Install it from https://git-scm.com.");
-  try {
-    const { stdout } = await promisify(execFile)(program, args, {
-      cwd,
-      env: { ...harmlessEnvironment({}), ...env },
-      windowsHide: true,
-    });
-    return stdout.trim();
-  } catch (error) {
-    throw new GitError(`git ${args[0]} failed: ${(error as { stderr?: string }).stderr?.trim() || messageOf(error)}`);
-  }
-}
+import { runGitWithoutHooks as git } from "./run";
 
 export async function addWorktree(repository: string, folder: string, commit: string): Promise<void> {
   await git(repository, ["worktree", "add", "--detach", "--quiet", folder, commit]);
@@ -41,7 +21,7 @@ export async function snapshotTree(folder: string): Promise<string> {
     const env = { GIT_INDEX_FILE: path.join(scratch, "index") };
     await git(folder, ["read-tree", "HEAD"], env);
     await git(folder, ["add", "--all"], env);
-    const tree = await git(folder, ["write-tree"], env);
+    const tree = (await git(folder, ["write-tree"], env)).trim();
     // A ref of the worktree's own keeps the tree from being collected, and goes when the worktree does.
     await git(folder, ["update-ref", `refs/worktree/codebuddy/${tree}`, tree]);
     return tree;

@@ -1,4 +1,5 @@
 import { ToolError } from "../../base/errors";
+import { patchedPath } from "../../git/patch";
 import { readGit, tryGit } from "../../git/run";
 import { Exclusions } from "../../workspace/exclusions";
 import type { IndexedProject } from "../extension";
@@ -91,16 +92,9 @@ function rangesByFile(patch: string): Map<string, ChangedFile["ranges"]> {
       ([, start, size = "1"]): [number, number] =>
         size === "0" ? [Number(start) + 1, Number(start)] : [Number(start), Number(start) + Number(size) - 1],
     );
-    files.set(unquote(name).slice(2), hunks);
+    files.set(patchedPath(name), hunks);
   }
   return files;
-}
-
-function unquote(name: string): string {
-  if (!name.startsWith('"')) return name;
-  return name
-    .slice(1, -1)
-    .replace(/\\(.)/g, (_, escaped: string) => ({ t: "\t", n: "\n", r: "\r" })[escaped] ?? escaped);
 }
 
 async function chooseBase(root: string, { base, since }: DiffBase): Promise<Pick<WorkingDiff, "base" | "mergeBase">> {

@@ -1,4 +1,5 @@
 // Reads what git knows. Paths are relative to `root`, which may be a folder inside the repository.
+import { patchedPath } from "../../git/patch";
 import { readGit, streamGitRecords } from "../../git/run";
 import { kindOf, taskIdsOf, type Commit } from "./commit";
 import type { Hunk } from "./drift";
@@ -106,7 +107,7 @@ async function parsePatches(lines: AsyncIterable<string>): Promise<Map<string, F
   for await (const line of lines) {
     if (line.startsWith("\x01")) commits.set(line.slice(1), (files = {}));
     else if (line.startsWith("diff --git ")) inHeader = true;
-    else if (inHeader && line.startsWith("+++ ")) files[unquote(line.slice(4)).slice(2)] = hunks = [];
+    else if (inHeader && line.startsWith("+++ ")) files[patchedPath(line.slice(4))] = hunks = [];
     else if (line.startsWith("@@ ")) {
       inHeader = false;
       const [, oldStart, oldLines = 1, start, added = 1] = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))?/.exec(line) ?? [];
@@ -114,12 +115,6 @@ async function parsePatches(lines: AsyncIterable<string>): Promise<Map<string, F
     }
   }
   return commits;
-}
-
-function unquote(name: string): string {
-  if (!name.startsWith('"')) return name.replace(/\t$/, "");
-  const escapes: Record<string, string> = { t: "\t", n: "\n", r: "\r" };
-  return name.slice(1, name.lastIndexOf('"')).replace(/\\(.)/g, (_, next: string) => escapes[next] ?? next);
 }
 
 /** A run of lines that one commit wrote. */

@@ -48,7 +48,6 @@ export const gitRead = defineTool({
       throw new ToolError(`${operation} needs args.path, a file.`);
     const place = workspace.resolve(options.path || ".", "read");
     const text = await queries[operation](await Repository.around(workspace, place, signal), place, options);
-    if (options.content && text.includes("\0")) throw new ToolError(`${place.display} is a binary file.`);
     return operation === "log" ? text : page(text, args.offset ?? 0);
   },
 });

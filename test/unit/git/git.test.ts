@@ -1,6 +1,7 @@
 import { chmodSync, existsSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
+import { planOperation } from "../../../src/git/operations";
 import { readGit, streamGitRecords, tryGit } from "../../../src/git/run";
 import { openCore } from "../../support/core";
 import { git, initRepository, tempFolder, writeFiles, type Files } from "../../support/folders";
@@ -129,6 +130,17 @@ describe("git_read", () => {
     expect(results[0]?.text).toMatch(/\+open[^]*2 secret or ignored files left out/);
   });
 
+  test("shows an old version of a file in whatever encoding it was saved", async () => {
+    const { ask } = await open({
+      "wide.txt": Buffer.from("\ufeffgröße\r\nzwei\r\n", "utf16le"),
+      "western.txt": Buffer.from("Café crème\n", "latin1"),
+      "data.bin": Buffer.from([1, 0, 2, 0, 0]),
+    });
+    expect((await ask("show", { ref: "HEAD:wide.txt" })).text).toBe("größe\nzwei");
+    expect((await ask("show", { ref: "HEAD:western.txt" })).text).toBe("Café crème");
+    expect((await ask("show", { ref: "HEAD:data.bin" })).text).toContain("is a binary file");
+  });
+
   test("keeps to a workspace that is a folder of a larger repository", async () => {
     const top = initRepository(tempFolder({ "app/a": "1\n", other: "1\n" }));
     writeFiles(top, { "app/a": "2\n", other: "2\n" });
@@ -166,6 +178,19 @@ describe("git_ops", () => {
     await act("worktree", { path: "trees/old", branch: "old" });
     expect([read("a"), read("trees/old/a")]).toEqual(["3", "1"]);
     expect((await act("worktree", { action: "remove", path: "trees/old" })).outcome).toBe("ok");
+  });
+
+  test("leaves out an ignored folder by its name, so that its files need not fit on a command line", async () => {
+    const { act, ask, write, root, core } = await open({ ".codebuddyignore": "vendor/\n", a: "1" });
+    write({ a: "2", "lib/vendor/x/1": "CANARY", "lib/vendor/2": "CANARY", "lib/own": "" });
+    const { argv } = await planOperation(core.workspace, "add", { files: ["."] });
+    expect(argv).toEqual(["git", "add", "--", ".", ":(exclude,literal)lib/vendor"]);
+    await act("add", { files: ["."] });
+    expect(git(root, "diff", "--cached", "--name-only")).toBe("a\nlib/own\n");
+    git(root, "add", "-A");
+    const { text } = await ask("diff", { staged: true });
+    expect(text).toContain("2 secret or ignored files left out");
+    expect(text).not.toContain("CANARY");
   });
 
   test("never discards uncommitted work", async () => {
