@@ -1,4 +1,5 @@
 import { ToolError } from "../base/errors";
+import { pageOf } from "../graph/queries/paging";
 import type { Chunk } from "./chunks/chunk";
 import { codeFilter, historyNeeds } from "./filters";
 import type { ProjectSignals } from "./history/project-signals";
@@ -6,7 +7,7 @@ import { rounded } from "./history/signals";
 import { parseRanking, usesBlame, usesHistory, type Ranking } from "./ranking/presets";
 import { rerank, type Candidate, type Scored } from "./ranking/rerank";
 import type { SearchRequest, SearchResult } from "./request";
-import { candidatesFor, hitOf, onePer, pageOf } from "./retrieval/hits";
+import { candidatesFor, hitOf, onePer } from "./retrieval/hits";
 import { queryWords, type Match } from "./retrieval/lexical";
 import { retrieve, type Corpus, type Retrieved } from "./retrieval/retriever";
 
@@ -63,11 +64,11 @@ export async function searchCode(
       }));
   // With no query, a file-level ranking gives all of a file's chunks the same score.
   const byFile = request.level ? request.level === "file" : ranking.fileLevel && subject.kind === "everything";
-  const { page, ...paging } = pageOf(
+  const { items, ...paging } = pageOf(
     onePer(byFile ? "source" : "symbol", scored, ({ candidate }) => candidate.chunk),
     request,
   );
-  const results = page.map(({ candidate: { chunk }, score, signals: values }) => ({
+  const results = items.map(({ candidate: { chunk }, score, signals: values }) => ({
     ...hitOf(chunk, score, found.similarityOf?.(chunk), request.metaOnly ? undefined : corpus.chunks),
     git: signals.describe(chunk, needs.hunks),
     ...(isReranked && { signals: Object.fromEntries(Object.entries(values).map(([key, x]) => [key, rounded(x)])) }),

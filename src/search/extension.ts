@@ -61,8 +61,6 @@ export const searchExtension = (project: IndexedProject) => {
         (await search()).signals.gitSignals(args, signal),
       coChanges: async (args: { paths: string[] }, { signal }: OperationContext) =>
         (await search()).signals.coChanges(args, signal),
-      commitsTouching: async (args: { places: Place[] }, { signal }: OperationContext) =>
-        (await search()).signals.commitsTouching(args, signal),
     },
     standalone: [...Object.keys(collectionOperations), "searchHealth"],
     stages: stagesOf(project, search, current),

@@ -71,7 +71,7 @@ export function conditionTests({ filter }: Filters, fieldOf: (key: string) => Fi
       value != null &&
       (match?.value === undefined || String(value) === match.value) &&
       (match?.text === undefined || contains(String(value), match.text)) &&
-      (!range || (typeof value === "number" && within(value, range.gte, range.lte)));
+      (!range || (typeof value === "number" && inRange(value, range.gte, range.lte)));
     return (chunk) => [field(chunk)].flat().some(holds);
   };
   const [must, should, mustNot] = [filter?.must, filter?.should, filter?.must_not].map((list) => list?.map(compile));
@@ -83,8 +83,10 @@ export function conditionTests({ filter }: Filters, fieldOf: (key: string) => Fi
 }
 
 /** One test for all of a request's filters on a project's code, or undefined if it has none. */
-export function codeFilter(filters: Filters, signals: SignalSource): Accept | undefined {
+export function codeFilter(filters: Filters & { within?: string }, signals: SignalSource): Accept | undefined {
+  const { within } = filters;
   return allOf([
+    ...(within ? [({ source }: Chunk) => isUnder(source.path, within)] : []),
     ...placeTests(filters),
     ...historyTests(filters, (chunk) => (filters.level === "chunk" ? signals.ofChunk(chunk) : signals.ofFile(chunk))),
     ...conditionTests(filters, (key) => codeField(key, signals)),
@@ -95,15 +97,20 @@ export function allOf(tests: Accept[]): Accept | undefined {
   return tests.length ? (chunk) => tests.every((test) => test(chunk)) : undefined;
 }
 
-/** A glob, or a folder. One without a slash is tried on the file's name at any depth. */
-export function pathTest(pattern: string): Accept {
+/** A glob, or a folder. One without a slash is tried on the names of files and folders at any depth. */
+function pathTest(pattern: string): Accept {
   const glob = pattern.replaceAll("\\", "/").replace(/^\.\/|\/+$/g, "");
   const isNegated = /^!(?!\()/.test(glob);
   const plain = isNegated ? glob.slice(1) : glob;
   if (!plain || plain === ".") return () => !isNegated;
-  const matches = picomatch([plain, `${plain}/**`, ...(plain.includes("/") ? [] : [`**/${plain}`])], { dot: true });
-  return ({ source }) =>
-    (source.path === plain || source.path.startsWith(`${plain}/`) || matches(source.path)) !== isNegated;
+  const matches = picomatch([plain, `${plain}/**`, ...(plain.includes("/") ? [] : [`**/${plain}`, `**/${plain}/**`])], {
+    dot: true,
+  });
+  return ({ source }) => (isUnder(source.path, plain) || matches(source.path)) !== isNegated;
+}
+
+function isUnder(file: string, place: string): boolean {
+  return file === place || file.startsWith(`${place}/`);
 }
 
 function placeTests(filters: Filters): Accept[] {
@@ -135,9 +142,9 @@ function historyTests(filters: Filters, signalsOf: SignalSource["ofFile"]): Acce
   const passes = (git: GitSignals): boolean =>
     (!author || [...git.recentAuthors, ...(git.blameAuthors ?? [])].some((name) => contains(name, author))) &&
     (!taskId || git.taskIds.some((id) => id === taskId.toUpperCase() || id === `#${taskId}`)) &&
-    within(git.lastModifiedAt, after, before) &&
-    within(git.ageDays, minAgeDays, maxAgeDays) &&
-    within(git.commitCount, minCommitCount, undefined);
+    inRange(git.lastModifiedAt, after, before) &&
+    inRange(git.ageDays, minAgeDays, maxAgeDays) &&
+    inRange(git.commitCount, minCommitCount, undefined);
   return [
     (chunk) => {
       const git = signalsOf(chunk);
@@ -161,7 +168,7 @@ function contains(text: string, part: string): boolean {
   return text.toLowerCase().includes(part.toLowerCase());
 }
 
-function within(value: number | undefined, min: number | undefined, max: number | undefined): boolean {
+function inRange(value: number | undefined, min: number | undefined, max: number | undefined): boolean {
   if (min === undefined && max === undefined) return true;
   return value !== undefined && value >= (min ?? -Infinity) && value <= (max ?? Infinity);
 }

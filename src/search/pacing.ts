@@ -1,15 +1,4 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { abortable } from "../base/async";
-
-/** Gives a function to await inside a long loop, which lets queries in every few milliseconds. */
-export function pacer(signal: AbortSignal): () => Promise<void> | undefined {
-  let since = performance.now();
-  return () => {
-    signal.throwIfAborted();
-    if (performance.now() - since < 12) return undefined;
-    return nextTurn().then(() => void (since = performance.now()));
-  };
-}
 
 export type Progress = (done: number, total: number) => void;
 

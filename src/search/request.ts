@@ -70,6 +70,8 @@ export type Subject =
 
 export interface SearchRequest extends Filters {
   subject: Subject;
+  /** The part of the project that `path` named. */
+  within?: string;
   rerank?: string;
   metaOnly?: boolean;
   limit: number;

@@ -1,6 +1,7 @@
 import path from "node:path";
+import { pacer } from "../../base/pacer";
 import type { IndexedProject } from "../../graph/extension";
-import { pacer, SharedJob, type Progress } from "../pacing";
+import { SharedJob, type Progress } from "../pacing";
 import { ChunkStore } from "../store/chunk-store";
 import type { Cut, Source } from "./chunk";
 import { cutFile, type Outlined } from "./chunker";

@@ -17,6 +17,14 @@ export function wordsOf(text: string): string[] {
   );
 }
 
+const securityWord =
+  /^(o?auth(n|z|enticat\w+|ori[sz]\w+)?|crypt\w*|(en|de)crypt\w*|secrets?|tokens?|passwords?|credentials?|permissions?|security|sessions?|login|jwt|acl|csrf)$/;
+
+/** Whether a path or a name holds a word such as `auth` or `token`. */
+export function namesSecurity(text: string): boolean {
+  return wordsOf(text).some((word) => securityWord.test(word));
+}
+
 function setOf(words: string): ReadonlySet<string> {
   return new Set(words.split(/\s+/));
 }

@@ -1,13 +1,15 @@
 import path from "node:path";
 import { ToolError } from "../../base/errors";
+import { pacer } from "../../base/pacer";
+import { pageOf } from "../../graph/queries/paging";
 import type { Chunk, Cut, Source } from "../chunks/chunk";
 import { cutDocument } from "../chunks/chunker";
 import type { ModelSource } from "../embedding/source";
 import { allOf, conditionTests, unknownKey } from "../filters";
-import { pacer, SharedJob } from "../pacing";
+import { SharedJob } from "../pacing";
 import { parseRanking } from "../ranking/presets";
 import { filterArgs, type Filters, type SearchRequest, type SearchResult } from "../request";
-import { candidatesFor, hitOf, onePer, pageOf } from "../retrieval/hits";
+import { candidatesFor, hitOf, onePer } from "../retrieval/hits";
 import { retrieve, type Corpus } from "../retrieval/retriever";
 import { ChunkStore } from "../store/chunk-store";
 import { VectorIndex } from "../store/vector-index";
@@ -62,11 +64,11 @@ export class Collection {
       wantsTests: true,
       signal,
     });
-    const { page, ...paging } = pageOf(
+    const { items, ...paging } = pageOf(
       onePer("source", matches, ({ chunk }) => chunk),
       request,
     );
-    const results = page.map(({ chunk, score }) => ({
+    const results = items.map(({ chunk, score }) => ({
       ...hitOf(chunk, score, similarityOf?.(chunk), request.metaOnly ? undefined : this.corpus.chunks),
       documentId: chunk.source.path,
       metadata: this.documents.metadata(chunk.source.path),

@@ -1,6 +1,7 @@
 import { messageOf, ToolError } from "../../base/errors";
 import { sha256 } from "../../base/hash";
-import { Database, isDamage } from "../store/database";
+import { isDamage } from "../../graph/store/sql";
+import { Database } from "../store/database";
 
 export type Metadata = Record<string, unknown>;
 
@@ -38,7 +39,9 @@ export class DocumentStore {
     } catch (error) {
       this.database.close();
       if (!isDamage(error)) throw error;
-      throw new ToolError(`${file} is damaged (${messageOf(error)}) and was left as it is. Restore it from a backup.`);
+      throw new ToolError(
+        `${file} is damaged (${messageOf(error)}) and was left as it is. Restore it from a backup, or delete it.`,
+      );
     }
   }
 

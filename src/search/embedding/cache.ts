@@ -1,6 +1,7 @@
 import path from "node:path";
 import { sha256 } from "../../base/hash";
-import { Database, isDamage } from "../store/database";
+import { isDamage } from "../../graph/store/sql";
+import { Database } from "../store/database";
 import { dot } from "./embedder";
 
 const schema = `

@@ -8,9 +8,6 @@ const probeSentence = "Read the settings file and return the user's name.";
 
 /** An embedder with an identity and a cache. Vectors are only ever compared under one `id`. */
 export class EmbeddingModel {
-  /** How many texts went to the model, and not to the cache, since it was opened. */
-  computed = 0;
-
   private constructor(
     readonly name: string,
     readonly id: string,
@@ -68,7 +65,6 @@ export class EmbeddingModel {
     if (!missing.size) return vectors;
     const computed = await this.embed([...missing.values()], signal, pause);
     this.cache.put(this.id, [...missing.keys()], computed);
-    this.computed += computed.length;
     [...missing.keys()].forEach((key, i) => vectors.set(key, computed[i]!));
     return vectors;
   }

@@ -1,6 +1,7 @@
 import { messageOf } from "../../base/errors";
+import { pacer } from "../../base/pacer";
 import { GitError } from "../../git/run";
-import { pacer, SharedJob, type Progress } from "../pacing";
+import { SharedJob, type Progress } from "../pacing";
 import { findCoChanges, type CoChange } from "./co-change";
 import { stepBack, type LineRange } from "./drift";
 import { readBlame, readHunks, readUncommittedHunks, type BlameRun, type FileHunks } from "./log";

@@ -40,6 +40,7 @@ type Group = Pick<FileRow, "language"> & { isTest: boolean | number };
 
 /** How long a query waits for each layer of the history that it needs. */
 const patienceMs = { commits: 30_000, hunks: 15_000, blame: 5000, unasked: 1000 };
+const blameIsUnread = "Blame is still being read, so ownership is missing for some files.";
 
 /** A project's git signals, and how they compare within it. Everything is computed on first use and kept until a change. */
 export class ProjectSignals {
@@ -70,7 +71,7 @@ export class ProjectSignals {
       notes.push("Chunk signals are still being read, so each chunk has only its file's.");
     }
     if (isRead && needs.blame && !(await history.blame.finishWithin(patienceMs.blame, signal))) {
-      notes.push("Blame is still being read, so ownership is missing for some files.");
+      notes.push(blameIsUnread);
     }
     this.forgetIfChanged();
     return notes;
@@ -81,7 +82,7 @@ export class ProjectSignals {
     await within(patienceMs.blame, signal, (limited) => this.history.blameFiles([...new Set(paths)], limited));
     this.forgetIfChanged();
     const isComplete = paths.every((file) => this.history.isBlamed(file));
-    return isComplete ? [] : ["Blame is still being read, so ownership is missing for some files."];
+    return isComplete ? [] : [blameIsUnread];
   }
 
   ofFile({ source }: Chunk): GitSignals | undefined {

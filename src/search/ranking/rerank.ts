@@ -1,5 +1,5 @@
 import type { Chunk } from "../chunks/chunk";
-import { wordsOf } from "../chunks/words";
+import { namesSecurity, wordsOf } from "../chunks/words";
 import { percentilesOf, type Distributions } from "../history/labels";
 import type { GitSignals, NumericSignal } from "../history/signals";
 import type { Ranking, WeightKey } from "./presets";
@@ -30,9 +30,6 @@ export interface Scored<T> {
 
 type Level = "file" | "own";
 type Signal = (candidate: Candidate) => number;
-
-const riskyWord =
-  /^(o?auth(n|z|enticat\w+|ori[sz]\w+)?|crypt\w*|(en|de)crypt\w*|secrets?|tokens?|passwords?|credentials?|permissions?|security|sessions?|login|jwt|acl|csrf)$/;
 
 export function sizeOf(chunk: Chunk): number {
   return chunk.type === "function" || chunk.type === "test" ? chunk.symbolLines : 0;
@@ -124,7 +121,7 @@ function signalMakers(
     chunkDensity: () => bounded(({ chunk }) => densityOf(chunk), baseline.density),
     imports: () => (candidate) => Math.min(1, candidate.chunk.source.imports / 20),
     documentation: () => (candidate) => Number(candidate.chunk.source.isDocumentation),
-    pathRisk: () => (candidate) => Number(wordsOf(candidate.chunk.source.path).some((word) => riskyWord.test(word))),
+    pathRisk: () => (candidate) => Number(namesSecurity(candidate.chunk.source.path)),
     headingRelevance: () => (candidate) => headingRelevance(candidate.chunk, queryWords),
     blockPenalty: () => (candidate) => (candidate.chunk.type === "block" ? 1 - alpha(candidate) : 0),
     bugFix: () => damped(normalised("bugFixRate"), baseline.file.commitCount?.p25 || 10),

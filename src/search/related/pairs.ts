@@ -1,4 +1,5 @@
 import path from "node:path";
+import type { Pace } from "../../base/pacer";
 import { hashCount, shapeLikeness, type Fingerprint } from "./fingerprint";
 
 export interface Printed extends Fingerprint {
@@ -16,8 +17,6 @@ export interface Pair {
   b: Printed;
   score: number;
 }
-
-type Pace = () => Promise<void> | undefined;
 
 const minShapeLikeness = 0.95;
 const minRelatedness = 0.75;

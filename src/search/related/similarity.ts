@@ -1,7 +1,8 @@
 import { linesOf } from "../../base/lines";
+import { pacer } from "../../base/pacer";
 import type { DerivedEdge, IndexedProject } from "../../graph/extension";
 import { rounded } from "../history/signals";
-import { pacer, type Progress } from "../pacing";
+import type { Progress } from "../pacing";
 import { stageNames } from "../stage-names";
 import { fingerprintOf } from "./fingerprint";
 import { findPairs, strongest, type Pair, type Printed } from "./pairs";
@@ -12,6 +13,7 @@ interface ParsedFile {
   hash: string;
   language: string;
   isTest: number;
+  lastFunction: number | null;
 }
 
 /** Derives SIMILAR_TO and SEMANTICALLY_RELATED. After its first run, only the functions of changed files are compared. */
@@ -23,12 +25,15 @@ export class SimilarityEdges {
 
   async derive(signal: AbortSignal, progress: Progress): Promise<void> {
     const pace = pacer(signal);
-    const sql = "SELECT id, path, hash, language, is_test AS isTest FROM files WHERE skipped IS NULL ORDER BY path";
+    const sql = `SELECT id, path, hash, language, is_test AS isTest,
+      (SELECT max(id) FROM nodes WHERE file_id = files.id AND label IN ('Function', 'Method')) AS lastFunction
+      FROM files WHERE skipped IS NULL ORDER BY path`;
     const rows = this.project.db.prepare(sql).all() as unknown as ParsedFile[];
     const files = new Map<string, Printed[]>();
     const fresh = new Set<Printed>();
     for (const [done, file] of rows.entries()) {
-      const key = `${file.id} ${file.hash}`;
+      // A file that changed and changed back has its old hash, but may have new nodes.
+      const key = `${file.id} ${file.hash} ${file.lastFunction}`;
       const prints = this.files.get(key) ?? this.printsOf(file);
       files.set(key, prints);
       if (this.files.has(key)) continue;

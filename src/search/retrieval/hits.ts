@@ -1,6 +1,6 @@
 import type { Chunk } from "../chunks/chunk";
 import { rounded } from "../history/signals";
-import type { Hit, SearchRequest, SearchResult } from "../request";
+import type { Hit, SearchRequest } from "../request";
 import type { ChunkStore } from "../store/chunk-store";
 
 /** How many candidates each way of searching is asked for. It is the same for the first pages, so they do not overlap. */
@@ -17,14 +17,6 @@ export function onePer<T>(unit: "symbol" | "source", ranked: T[], chunkOf: (item
     const key = unit === "source" ? source.path : `${source.path}\0${symbolId || row}`;
     return !seen.has(key) && seen.add(key);
   });
-}
-
-export function pageOf<T>(
-  ranked: T[],
-  { limit, offset }: SearchRequest,
-): { page: T[] } & Pick<SearchResult, "total" | "offset" | "has_more"> {
-  const total = ranked.length;
-  return { page: ranked.slice(offset, offset + limit), total, offset, has_more: offset + limit < total };
 }
 
 export function hitOf(chunk: Chunk, score: number, similarity: number | undefined, store?: ChunkStore): Hit {

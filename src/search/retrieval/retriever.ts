@@ -5,7 +5,7 @@ import { NeedsOwnIndex } from "../../graph/project";
 import type { Chunk } from "../chunks/chunk";
 import { codeForModel, commonInCode, keywords, wordsOf } from "../chunks/words";
 import { dot, normalise } from "../embedding/embedder";
-import { type Accept } from "../filters";
+import type { Accept } from "../filters";
 import { within } from "../pacing";
 import type { SearchMode, SearchResult, Subject } from "../request";
 import type { ChunkStore } from "../store/chunk-store";

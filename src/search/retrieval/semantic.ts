@@ -24,8 +24,9 @@ export async function semanticMatches(
 
   const asked = accept ? wanted * 3 : wanted;
   const matches = matchesOf(await table.nearest(vector, asked));
-  if (!accept || matches.length === wanted || asked >= table.keys.size) return matches;
-  const among = [...new Set(store.all().flatMap((chunk) => (accept(chunk) ? chunk.key : [])))];
+  // Even without a filter there may be too few: the vectors of deleted text stay in the table for a while.
+  if (matches.length === wanted || asked >= table.keys.size) return matches;
+  const among = [...new Set(store.all().flatMap((chunk) => (accept?.(chunk) === false ? [] : chunk.key)))];
   if (among.length <= maxListedKeys) return matchesOf(await table.nearest(vector, wanted, { among }));
   for (let limit = asked * 8; ; limit *= 8) {
     const more = matchesOf(await table.nearest(vector, Math.min(limit, table.keys.size), { exact: true }));

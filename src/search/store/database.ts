@@ -1,12 +1,7 @@
 import { mkdirSync, rmSync } from "node:fs";
 import path from "node:path";
 import { DatabaseSync, type StatementSync } from "node:sqlite";
-
-const damagedCodes = new Set([11, 26]); // SQLITE_CORRUPT, SQLITE_NOTADB
-
-export function isDamage(error: unknown): boolean {
-  return error instanceof Error && "errcode" in error && damagedCodes.has(Number(error.errcode) & 0xff);
-}
+import { isDamage } from "../../graph/store/sql";
 
 /** A SQLite file that several windows may have open, with its statements prepared once. */
 export class Database {

@@ -1,9 +1,10 @@
 import { Queue } from "../../base/async";
 import { messageOf } from "../../base/errors";
+import { pacer } from "../../base/pacer";
 import { embeddingText } from "../chunks/words";
 import type { EmbeddingModel } from "../embedding/model";
 import type { ModelSource } from "../embedding/source";
-import { pacer, SharedJob, type Progress } from "../pacing";
+import { SharedJob, type Progress } from "../pacing";
 import type { ChunkStore } from "./chunk-store";
 import { VectorTable, type VectorPlace } from "./vector-table";
 

@@ -36,6 +36,8 @@ export const getIndexMetrics = defineTool({
   name: "get_index_metrics",
   group: "index",
   effect: "read",
+  // The history may still be being read, so an earlier answer must not be served again.
+  live: true,
   description: "What counts as low, typical, high and extreme for each git signal in this project.",
   input: z.object({ language: z.string().optional().describe("One language, with every signal"), ...targetArgs }),
   run: ({ language, ...target }, context: IndexContext) =>

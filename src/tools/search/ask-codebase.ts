@@ -44,7 +44,8 @@ async function answer(question: string, result: SearchResult, { models, signal }
   const sourceAt = (number: number): SearchResult["results"][number] | undefined =>
     result.results[number - 1 - result.offset];
   // `items[0]` in the answer's code is no citation.
-  const cited = [...new Set(Array.from(written.matchAll(/(?<![\w)])\[(\d+)\]/g), ([, number]) => Number(number)))];
+  const marks = written.match(/(?<![\w)]\[)(?<=\[)\d+(, ?\d+)*(?=\])/g) ?? [];
+  const cited = [...new Set(marks.flatMap((mark) => mark.split(",").map(Number)))];
   const citations = cited.flatMap((number) => {
     const { path, startLine, endLine, similarity } = sourceAt(number) ?? {};
     return path === undefined ? [] : { number, path, startLine, endLine, similarity };

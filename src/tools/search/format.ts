@@ -1,10 +1,12 @@
 import { count, shorten } from "../../base/words";
 import type { Hit, SearchResult } from "../../search/request";
 
-/** The first results are the likeliest to be read, so they get more lines. */
-const linesByPlace = [30, 16, 16];
-const linesForTheRest = 6;
+/** The first results are the likeliest to be read. The rest get only their gist. */
+const linesByPlace = [24, 10, 10];
+/** A collection's document has no file in which to read on. */
+const leastLinesOfDocument = 6;
 const commentLine = /^\s*(\/\*|\*|\/\/|#(?![[!]))/;
+const decoratorLine = /^\s*(@|#\[)/;
 
 export function placeOf(hit: Hit): string {
   if (hit.documentId !== undefined) return hit.documentId;
@@ -29,7 +31,8 @@ export function historyOf({ git }: Hit): string {
     marked(`${isOwn ? "" : "file: "}${count(signals.commitCount, "commit")}`, labels.commitCount),
     signals.bugFixRate > 0 && marked(`${signals.bugFixRate}% fixes`, labels.bugFixRate),
     labels.churnVolatility === "erratic" && "erratic",
-    signals.ageDays !== undefined && marked(`changed ${count(signals.ageDays, "day")} ago`, labels.ageDays),
+    signals.ageDays !== undefined &&
+      marked(`changed ${signals.ageDays ? `${count(signals.ageDays, "day")} ago` : "today"}`, labels.ageDays),
     owner && `${owner} ${signals.blameDominantAuthorPct ?? signals.recentDominantAuthorPct}%`,
   ]
     .filter(Boolean)
@@ -37,7 +40,7 @@ export function historyOf({ git }: Hit): string {
 }
 
 /** The start of a chunk's text, without its indentation or most of a long comment above it. */
-export function excerptOf(text: string, maxLines: number, isProse = false): string {
+function excerptOf(text: string, maxLines: number, isProse = false): string {
   let lines = text.split("\n").filter((line) => line.trim());
   const code = isProse ? 0 : lines.findIndex((line) => !commentLine.test(line));
   if (code > 4) lines = [...lines.slice(0, 3), `${/^\s*/.exec(lines[2]!)![0]}…`, ...lines.slice(code)];
@@ -45,6 +48,19 @@ export function excerptOf(text: string, maxLines: number, isProse = false): stri
   const shown = lines.length > maxLines + 1 ? lines.slice(0, maxLines) : lines;
   const rest = shown.length < lines.length ? [`… ${count(lines.length - shown.length, "more line")}`] : [];
   return [...shown.map((line) => shorten(line.slice(indent), isProse ? 1000 : 200)), ...rest].join("\n");
+}
+
+/** Enough to choose by: the first line of a comment and of the code, or the first two of prose. */
+function gistOf(text: string, isProse: boolean): string {
+  const lines = text.split("\n").filter((line) => /[\p{L}\p{N}]/u.test(line));
+  const code = isProse ? 1 : lines.findIndex((line) => !commentLine.test(line) && !decoratorLine.test(line));
+  const kept = lines.filter((_, at) => at === 0 || at === code);
+  return kept.map((line) => shorten(line.trim(), 160)).join("\n");
+}
+
+function bodyOf({ content = "", documentId, isDocumentation }: Hit, place: number): string {
+  const maxLines = linesByPlace[place] ?? (documentId === undefined ? undefined : leastLinesOfDocument);
+  return maxLines ? excerptOf(content, maxLines, isDocumentation) : gistOf(content, isDocumentation);
 }
 
 function indented(text: string): string {
@@ -55,12 +71,11 @@ function formatHit(hit: Hit, place: number, { rerank, offset }: SearchResult, sh
   const similarity = showSimilarity && hit.similarity !== undefined ? `similarity ${hit.similarity.toFixed(2)}` : "";
   const head = [`${offset + place + 1}.`, placeOf(hit), titleOf(hit), similarity, `[${hit.chunkId}]`];
   const history = rerank === "relevance" ? "" : historyOf(hit);
-  const maxLines = linesByPlace[place] ?? linesForTheRest;
   return [
     head.filter(Boolean).join(" "),
     history && indented(history),
     hit.setup && place < linesByPlace.length && indented(`setup:\n${excerptOf(hit.setup.join("\n"), 12)}\ntest:`),
-    hit.content && indented(excerptOf(hit.content, maxLines, hit.isDocumentation)),
+    hit.content && indented(bodyOf(hit, place)),
   ]
     .filter(Boolean)
     .join("\n");

@@ -8,6 +8,8 @@ export const rankChunks = defineTool({
   name: "rank_chunks",
   group: "search",
   effect: "read",
+  // The history may still be being read, so an earlier answer must not be served again.
+  live: true,
   description: "Rank all code by its git history and shape, with no query: hotspots, tech debt, ownership and more.",
   input: z.object({
     ...searchArgs,

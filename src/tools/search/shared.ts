@@ -24,7 +24,7 @@ export const searchArgs = {
   ...targetArgs,
 };
 
-type SearchArgs = Omit<SearchRequest, "subject"> & IndexTarget;
+type SearchArgs = Omit<SearchRequest, "subject" | "within"> & IndexTarget;
 
 /** Whether `collection` names documents that a user added, and not a project's index. */
 export async function namesDocuments(collection: string, { index }: Pick<IndexContext, "index">): Promise<boolean> {
@@ -42,7 +42,7 @@ export async function runSearch(
 ): Promise<ToolOutput> {
   // A wrong preset is refused before a first index is built for it.
   parseRanking(options.rerank);
-  const request = { ...options, subject };
+  const request: SearchRequest = { ...options, subject };
   const { index, signal } = context;
   if (collection !== undefined && (await namesDocuments(collection, context))) {
     const { result } = await index.call("searchCollection", { name: collection, request }, { signal });
@@ -50,6 +50,6 @@ export async function runSearch(
     return typeof output === "string" ? { text: output, data: result } : output;
   }
   const target = targetOf({ collection, project, path, refresh });
-  if (path !== undefined) request.pathPattern ??= (await index.places(target))[0]?.within || undefined;
+  if (path !== undefined) request.within = (await index.places(target))[0]?.within;
   return askIndex(context, "searchChunks", request, target, format);
 }

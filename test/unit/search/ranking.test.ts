@@ -149,4 +149,10 @@ export function resendInvoice(invoice: Invoice, mailer: Mailer) {
   expect(await edges()).toEqual([related, "SIMILAR_TO meanPrice averageAge"]);
   writeFiles(project.root, { "b.ts": "export const none = 0;\n", "c.ts": copy("meanSize", "sizes") });
   expect(await edges()).toEqual([related, "SIMILAR_TO meanPrice meanSize"]);
+
+  // As after a switch to another branch and back: the same text, but new nodes.
+  writeFiles(project.root, { "c.ts": "" });
+  await project.refresh();
+  writeFiles(project.root, { "c.ts": copy("meanSize", "sizes") });
+  expect(await edges()).toEqual([related, "SIMILAR_TO meanPrice meanSize"]);
 });

@@ -26,6 +26,13 @@ test("answers with places and excerpts, and refuses bad input by name", async ()
   );
   expect(found.text).toContain("Lexical search only. Embeddings are off");
   expect((await call("search_vector_db", { query: "cart", path: "test" })).text).not.toContain("src/cart.ts:");
+  const paths = async (args: object) => [
+    ...new Set(
+      (await call("search_vector_db", { query: "cart password", ...args })).data.results.map((it: any) => it.path),
+    ),
+  ];
+  expect(await paths({ path: "test", pathPattern: "*.ts" })).toEqual(["test/cart.test.ts"]);
+  expect(await paths({ pathPattern: "auth" })).toEqual(["src/auth/passwords.py"]);
   expect((await call("rank_chunks", { rerank: { custom: { chunkSize: 1 } }, limit: 1 })).text).toContain("withBackoff");
   expect((await call("find_similar", { positiveCode: "hashlib.sha256(password + salt)" })).text).toMatch(
     /^1\. src\/auth/,
@@ -57,8 +64,29 @@ test("answers with places and excerpts, and refuses bad input by name", async ()
   }
 });
 
+test("a result after the third shows only what it is", async () => {
+  const code = (n: number) =>
+    `/**\n * Weighs parcel ${n}.\n * In grams.\n */\nexport function weigh${n}() {\n  return 1;\n}\n`;
+  const { call } = await openCore({ files: { "a.ts": [1, 2, 3, 4].map(code).join("") } });
+  const [, , third, fourth] = (await call("search_vector_db", { query: "weighs parcel" })).text
+    .split(/^\d\. .*\n/m)
+    .slice(1);
+  expect(third).toContain("return 1;");
+  expect(fourth).toMatch(/^ +\* Weighs parcel \d\.\n +export function weigh\d\(\) \{\nLexical/);
+});
+
+test("the vectors of deleted documents do not crowd out those that are left", async () => {
+  const { call } = await openCore({ env, settings: (await embeddingServer()).settings() });
+  const collection = "log";
+  const gone = Array.from({ length: 120 }, (_, i) => ({ id: `d${i}`, text: `Stuck queue number${i}` }));
+  await call("create_collection", { collection });
+  await call("add_documents", { collection, documents: [...gone, notes[0]] });
+  await call("delete_documents", { collection, ids: gone.map(({ id }) => id) });
+  expect(ids(await call("search_vector_db", { collection, query: "stuck queue", mode: "semantic" }))).toEqual(["it's"]);
+});
+
 test("ask_codebase marks what a model wrote, and a citation that has no source", async () => {
-  const server = await startModelServer(() => "With PBKDF2 [1], twice [9].");
+  const server = await startModelServer(() => "With PBKDF2 [1], twice [1, 9].");
   onTestFinished(() => server.close());
   const { call } = await openCore({ files: shop, settings: server.settings() });
   const { text, data } = await call("ask_codebase", { query: "How are passwords hashed?" });
