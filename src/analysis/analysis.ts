@@ -23,6 +23,7 @@ import { findConventions, type Convention } from "./patterns/conventions";
 import { findPatterns, type PatternOptions } from "./patterns/patterns";
 import { reviewChanges, type Review, type ReviewRequest } from "./review/review";
 import { scanSecurity, type SecurityScan } from "./taint/scan";
+import { countBy } from "./tally";
 import { entityNamed, symbolNamed } from "./targets";
 import { testEdges } from "./tests/links";
 import { Reach } from "./tests/reach";
@@ -98,9 +99,7 @@ export class Analysis {
     const conventions = args.includeFramework
       ? findConventions(view, bridges).filter(({ confidence }) => confidence >= confidenceThreshold)
       : [];
-    const counts = Object.fromEntries(
-      [...Map.groupBy(findings, ({ rule }) => rule)].map(([rule, { length }]) => [rule, length]),
-    );
+    const counts = countBy(findings, "rule");
     const { items, ...page } = pageOf(findings, args);
     return { findings: items, counts, belowThreshold, conventions, ...page };
   }
@@ -151,12 +150,12 @@ export class Analysis {
   }
 
   async crossLanguage(
-    args: { symbol: string; indirect: boolean } & PageRequest,
+    args: { symbol: string } & PageRequest,
     { signal }: OperationContext,
   ): Promise<{ symbol: string; pairs: BridgePair[]; routes: string[] } & PageInfo> {
     const view = await this.view(signal);
-    const symbol = symbolNamed(view, args.symbol);
-    const { pairs, routes } = bridgesOf(view, symbol, args.indirect);
+    const symbol = symbolNamed(this.project.db, args.symbol);
+    const { pairs, routes } = bridgesOf(view, symbol);
     const { items, ...page } = pageOf(pairs, args);
     return { symbol: symbol.label === "Route" ? symbol.name : symbol.symbolId, pairs: items, routes, ...page };
   }

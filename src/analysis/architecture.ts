@@ -4,6 +4,7 @@ import { routeName, type Bridges } from "./bridges/bridges";
 import { cite, type Cited, type GraphView } from "./graph-view";
 import { importsBetweenFiles } from "./imports";
 import { findConventions, type Convention } from "./patterns/conventions";
+import { countBy, linesIn, tally } from "./tally";
 
 export interface Folder {
   path: string;
@@ -44,7 +45,6 @@ export function describeArchitecture(view: GraphView, bridges: Bridges): Archite
   const all = view.codeFiles();
   const files = all.filter(({ isTest }) => !isTest);
   const isProduct = ({ path }: { path: string }): boolean => !view.files.get(path)?.isTest;
-  const linesIn = (some: { lines: number }[]): number => some.reduce((sum, { lines }) => sum + lines, 0);
   const handlers = new Set(bridges.routes.map(({ handler }) => handler.id));
   const clients = Map.groupBy(
     bridges.crossings.filter(({ from }) => !from.inTestFile),
@@ -72,9 +72,7 @@ export function describeArchitecture(view: GraphView, bridges: Bridges): Archite
       view.entity(id) ? [{ ...cite(view.entity(id)!), callers }] : [],
     ),
     importCycles: findCycles(view.project.db, "file").length,
-    bridges: Object.fromEntries(
-      [...Map.groupBy(bridges.crossings, ({ bridge }) => bridge)].map(([kind, { length }]) => [kind, length]),
-    ),
+    bridges: countBy(bridges.crossings, "bridge"),
     middleware: bridges.middleware.filter(isProduct),
     endpoints: bridges.routes
       .filter(isProduct)
@@ -97,7 +95,7 @@ export function describeArchitecture(view: GraphView, bridges: Bridges): Archite
 }
 
 function byFrequency(names: string[]): string[] {
-  return [...Map.groupBy(names, (name) => name)].sort((a, b) => b[1].length - a[1].length).map(([name]) => name);
+  return [...tally(names)].sort((a, b) => b[1] - a[1]).map(([name]) => name);
 }
 
 /** The project's main folders, at the first depth that tells its parts apart. */
@@ -112,7 +110,7 @@ function foldersOf(view: GraphView, files: { path: string; lines: number }[]): F
     .map(([path, own]) => ({
       path,
       fileCount: own.length,
-      lines: own.reduce((sum, { lines }) => sum + lines, 0),
+      lines: linesIn(own),
       imports: byFrequency((imports.get(path) ?? []).map(({ to }) => folderOf(to))).filter((other) => other !== path),
     }))
     .sort((a, b) => b.lines - a.lines)

@@ -21,21 +21,15 @@ export interface BridgePair {
 
 const callsAway = 3;
 
-/** It reads only the graph, so it is fast enough for a hover once the stage `bridges` has settled. */
-export function bridgesOf(
-  view: GraphView,
-  symbol: GraphSymbol,
-  indirect: boolean,
-): { pairs: BridgePair[]; routes: string[] } {
+/** The bridges at a symbol, and those that it reaches or is reached from within a few calls. */
+export function bridgesOf(view: GraphView, symbol: GraphSymbol): { pairs: BridgePair[]; routes: string[] } {
   const { db } = view.project;
   const own =
     symbol.label === "Route"
       ? linksOf(db, [symbol.id], "inbound", ["HANDLES"]).map((link) => link.symbol.id)
       : withMembers(db, symbol);
-  const callees = indirect ? walk(own, callsAway, (ids) => linksOf(db, ids, "outbound", ["CALLS"])).steps : [];
-  const callers = indirect
-    ? impactOfNodes(db, own, callsAway).dependents.filter(({ type }) => type !== "DATA_FLOWS")
-    : [];
+  const callees = walk(own, callsAway, (ids) => linksOf(db, ids, "outbound", ["CALLS"])).steps;
+  const callers = impactOfNodes(db, own, callsAway).dependents.filter(({ type }) => type !== "DATA_FLOWS");
   const flows = (ids: number[], end: "source" | "target"): Link[] => view.linksOf(ids, end, ["DATA_FLOWS"]);
   const links = [
     ...[...flows(own, "source"), ...flows(own, "target")].map((link) => ({ link, direct: true })),

@@ -1,4 +1,5 @@
 import type { SQLInputValue } from "node:sqlite";
+import { linesOf } from "../base/lines";
 import type { IndexedProject } from "../graph/extension";
 import type { Tier } from "../graph/facts";
 import { all, list } from "../graph/store/sql";
@@ -150,6 +151,6 @@ export class GraphView {
   }
 
   linesOf(path: string): string[] {
-    return this.project.readSource(path)?.split(/\r\n|\r|\n/) ?? [];
+    return linesOf(this.project.readSource(path) ?? "");
   }
 }

@@ -42,7 +42,7 @@ export function* mentionsIn(path: string, source: string): Generator<Mention> {
   }
 }
 
-export function wordsOf(text: string): Set<string> {
+export function identifiersIn(text: string): Set<string> {
   return new Set(text.match(words));
 }
 

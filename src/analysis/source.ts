@@ -6,20 +6,28 @@ export function decoratorsOf({ startLine, line }: Entity, lines: string[]): stri
   return [...header.matchAll(/^\s*(?:export\s+)?(?:@|#\[|\[)([\w.:]+)/gm)].map((match) => match[1]!);
 }
 
+/** Arrows and strings are taken whole, since their commas and brackets mean nothing. In Rust, `'a` opens no string. */
+const tokens = {
+  rust: /[=-]>|"(?:\\.|[^"\\])*"|[^]/g,
+  other: /[=-]>|(["'`])(?:\\.|(?!\1)[^\\])*\1| [<>]=? |[^]/g,
+};
+
 /** The parameters in a signature, as they are written, without a method's receiver. */
-export function parametersOf({ signature, name }: Entity): string[] {
-  const text = (signature ?? "").replaceAll("=>", "→");
+export function parametersOf({ signature, name, path }: Entity): string[] {
+  const text = signature ?? "";
+  const list = text.slice(text.indexOf("(", text.indexOf(name)) + 1 || text.length);
   const parameters = [""];
-  let depth = 0;
-  for (const character of text.slice(text.indexOf("(", text.indexOf(name)) + 1 || text.length)) {
-    if ("([{<".includes(character)) depth++;
-    else if (")]}>".includes(character) && --depth < 0) break;
-    if (character === "," && depth === 0) parameters.push("");
-    else parameters[parameters.length - 1] += character;
+  const open: string[] = [];
+  for (const [token] of list.matchAll(path.endsWith(".rs") ? tokens.rust : tokens.other)) {
+    if (token === ")" && !open.includes("(")) break;
+    // An angle bracket may be a comparison, so it counts only where it closes one.
+    if (/^[([{<]$/.test(token)) open.push(token);
+    else if (/^[)\]}]$/.test(token)) open.splice(open.findLastIndex((bracket) => bracket !== "<"));
+    else if (token.trim() === ">" && open.at(-1) === "<") open.pop();
+    if (token === "," && open.length === 0) parameters.push("");
+    else parameters[parameters.length - 1] += token;
   }
-  return parameters
-    .map((part) => part.trim().replaceAll("→", "=>"))
-    .filter((part) => !/^(|&?(mut )?self|cls|\*|\/)$/.test(part));
+  return parameters.map((part) => part.trim()).filter((part) => !/^(|&?(mut )?self|cls|\*|\/)$/.test(part));
 }
 
 export function lengthOf({ startLine, endLine }: Entity): number {

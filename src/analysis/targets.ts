@@ -1,3 +1,4 @@
+import type { DatabaseSync } from "node:sqlite";
 import { ToolError } from "../base/errors";
 import { didYouMean } from "../base/similar";
 import {
@@ -11,12 +12,12 @@ import {
 import type { Entity, GraphView } from "./graph-view";
 
 /** The one symbol or file that a reference names, by the lookup that every tool uses. */
-export function symbolNamed(view: GraphView, reference: string): GraphSymbol {
-  const lookup = lookupSymbol(view.project.db, reference);
+export function symbolNamed(db: DatabaseSync, reference: string): GraphSymbol {
+  const lookup = lookupSymbol(db, reference);
   if (lookup.kind === "found") return lookup.symbol;
   const files =
     lookup.kind === "absent" && /[/\\]|\.\w{1,4}$/.test(reference) && !reference.includes(":")
-      ? similarFiles(view.project.db, reference)
+      ? similarFiles(db, reference)
       : [];
   throw new ToolError(
     files.length ? `${reference} was not found.${didYouMean(files)}` : explainLookup(reference, lookup),
@@ -24,7 +25,7 @@ export function symbolNamed(view: GraphView, reference: string): GraphSymbol {
 }
 
 export function entityNamed(view: GraphView, reference: string): Entity {
-  const symbol = symbolNamed(view, reference);
+  const symbol = symbolNamed(view.project.db, reference);
   const entity = view.entity(symbol.id);
   if (!entity) throw new ToolError(`${reference} is a ${symbol.label}, not code. Name a function, a class or a file.`);
   return entity;

@@ -1,4 +1,5 @@
 import { sha256 } from "../base/hash";
+import { linesOf } from "../base/lines";
 import type { IndexedProject } from "../graph/extension";
 import { fileSymbol, symbolsIn, symbolsWhere, type GraphSymbol } from "../graph/queries/symbols";
 
@@ -51,7 +52,7 @@ const keyOf = ({ path, symbolId }: GraphSymbol): string => sha256(`${path}:${sym
 function fingerprinter(project: IndexedProject): (symbol: GraphSymbol) => string {
   const files = new Map<string, string[]>();
   return ({ path, name, startLine, endLine }) => {
-    if (!files.has(path)) files.set(path, project.readSource(path)?.split("\n") ?? []);
+    if (!files.has(path)) files.set(path, linesOf(project.readSource(path) ?? ""));
     const lines = files.get(path)!.slice(Math.max(0, startLine - 1), endLine);
     const words = lines.join("\n").match(/[\p{L}\p{N}_$]+|\S/gu) ?? [];
     return sha256(words.filter((word) => word !== name).join(" ")).slice(0, 12);

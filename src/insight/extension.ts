@@ -1,3 +1,4 @@
+import { symbolNamed } from "../analysis/targets";
 import type { IndexedProject, IndexExtension, OperationContext } from "../graph/extension";
 import { symbolsIn } from "../graph/queries/symbols";
 import { derivedBy } from "../graph/vocabulary";
@@ -7,7 +8,7 @@ import { Bridges } from "./bridges";
 import { filesOf, measure } from "./counts";
 import { Facts } from "./facts";
 import { graphOfMode } from "./graphs/modes";
-import { graphOfScope, requireSymbol, type ScopeArgs } from "./graphs/scopes";
+import { graphOfScope, type ScopeArgs } from "./graphs/scopes";
 import { hunkImpact, type ChangedText } from "./hunks";
 import { symbolAround, symbolNamedBy, type Word } from "./places";
 
@@ -25,11 +26,11 @@ export const insightExtension = (project: IndexedProject) => {
       },
       async countsOf({ symbol }: { symbol: string }, { signal }: OperationContext) {
         await bridges.settle(signal);
-        return (await facts.of(requireSymbol(db, symbol), false)).counts;
+        return (await facts.of(symbolNamed(db, symbol), false)).counts;
       },
       async testFilesOf({ symbol }: { symbol: string }, { signal }: OperationContext) {
         await bridges.settle(signal);
-        return filesOf(measure(db, requireSymbol(db, symbol)).impact.tests);
+        return filesOf(measure(db, symbolNamed(db, symbol)).impact.tests);
       },
       symbolAround: (word: Word) => symbolAround(db, word) ?? null,
       symbolsIn: ({ path }: { path: string }) => symbolsIn(db, path),
@@ -48,7 +49,7 @@ export const insightExtension = (project: IndexedProject) => {
         const graph = await graphOfMode(project, question, signal);
         return { ...graph, notes: [...graph.notes, ...notes] };
       },
-      anchor: ({ symbol }: { symbol: string }) => anchorOf(project, requireSymbol(db, symbol)),
+      anchor: ({ symbol }: { symbol: string }) => anchorOf(project, symbolNamed(db, symbol)),
       followAnchors: ({ anchors }: { anchors: Anchor[] }) => anchors.map((anchor) => follow(project, anchor) ?? null),
     },
     close: () => facts.close(),

@@ -1,3 +1,4 @@
+import { splitLines } from "../base/lines";
 import { count, shorten } from "../base/words";
 import type { GraphMode, GraphNode } from "../protocol/graph";
 import { labelOf } from "../protocol/graph-cards";
@@ -21,9 +22,7 @@ const shown = 3;
 
 /** Text that Markdown shows as it is: no formatting, HTML, link or code block. */
 export function literal(text: string): string {
-  return text
-    .replace(/[!-/:-@[-`{-~]/g, "\\$&")
-    .split(/\r\n?|\n/)
+  return splitLines(text.replace(/[!-/:-@[-`{-~]/g, "\\$&"))
     .map((line) => line.replace(/^\s+/, (indent) => "\u00a0".repeat(indent.length)))
     .join("  \n");
 }

@@ -1,30 +1,15 @@
+import { pacer, type Pace } from "../../base/pacer";
 import type { DerivedEdge, DerivedNode } from "../../graph/extension";
-import type { Tier } from "../../graph/facts";
 import type { Entity, GraphView } from "../graph-view";
-import { pacer } from "../pace";
 import type { FactCache } from "./fact-cache";
 import type { BridgeFacts, ModelFact } from "./facts";
 import { linkChannels, type Channel } from "./link/channels";
 import { linkConfiguration } from "./link/configuration";
+import type { Crossing } from "./link/crossing";
 import { Names } from "./link/names";
 import { linkNative } from "./link/native";
 import { endpointsOf, RouteTable } from "./link/requests";
 import { RouteLinker, type Middleware, type Route } from "./link/routes";
-
-export type BridgeKind = "http" | "message" | "subprocess" | "ffi";
-
-/** Control or data passing between two symbols by something other than a call. */
-export interface Crossing {
-  bridge: BridgeKind;
-  via: string;
-  from: Entity;
-  to: Entity;
-  /** In the file of `from`. */
-  line: number;
-  tier: Tier;
-  confidence: number;
-  route?: Route;
-}
 
 export interface Bridges {
   routes: Route[];
@@ -69,7 +54,7 @@ async function httpCrossings(
   names: Names,
   files: Map<string, BridgeFacts>,
   linker: RouteLinker,
-  pace: () => Promise<void>,
+  pace: Pace,
 ): Promise<Crossing[]> {
   if (linker.routes.length === 0) return [];
   const { view } = names;

@@ -1,9 +1,9 @@
 import { mkdirSync, rmSync } from "node:fs";
 import path from "node:path";
 import { DatabaseSync } from "node:sqlite";
+import { pacer } from "../../base/pacer";
 import { all, isDamage, run } from "../../graph/store/sql";
 import type { GraphView } from "../graph-view";
-import { pacer } from "../pace";
 import { extractFacts } from "./extract/extract";
 import { isDataFile } from "./extract/text";
 import { emptyFacts, type BridgeFacts } from "./facts";

@@ -1,3 +1,5 @@
+import { mermaidLabel } from "../../base/mermaid";
+
 export const documentModes = ["symbol", "file", "module", "feature", "api", "project", "coverage"] as const;
 export const audiences = ["developer", "user", "maintainer"] as const;
 export const detailLevels = ["brief", "standard", "detailed"] as const;
@@ -50,12 +52,10 @@ export function claim(
   return { basis, subject, text, citation: { path, line } };
 }
 
-/** Names become labels by number, with every character that Mermaid or HTML could act on written as an entity. */
 export function diagram(edges: [from: string, to: string][], place: { path: string; line: number }): Claim[] {
   if (edges.length === 0) return [];
   const names = [...new Set(edges.flat())];
-  const node = (name: string): string =>
-    `n${names.indexOf(name)}["${name.replace(/[^\p{L}\p{N} ./_-]/gu, (mark) => `#${mark.codePointAt(0)};`)}"]`;
+  const node = (name: string): string => `n${names.indexOf(name)}[${mermaidLabel(name)}]`;
   const lines = [...new Set(edges.map(([from, to]) => `  ${node(from)} --> ${node(to)}`))];
   return [
     {

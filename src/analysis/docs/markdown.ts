@@ -1,3 +1,4 @@
+import { splitLines } from "../../base/lines";
 import type { Claim, Document } from "./document";
 
 const escaped = (text: string): string =>
@@ -18,7 +19,7 @@ function claimLines({ basis, subject, text, code, citation }: Claim): string {
   const line = `- ${words} (${basis}, ${inlineCode(`${citation.path}:${citation.line}`)})`;
   if (!code) return line;
   const fence = fenceFor(code.text, 3);
-  return [line, fence + code.language, ...code.text.split(/\r\n|\r|\n/), fence].join("\n  ");
+  return [line, fence + code.language, ...splitLines(code.text), fence].join("\n  ");
 }
 
 /** Names and doc comments stay text, whatever Markdown or HTML they hold. */

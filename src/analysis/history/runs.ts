@@ -3,6 +3,7 @@ import { sha256 } from "../../base/hash";
 import { tryGit } from "../../git/run";
 import type { IndexedProject } from "../../graph/extension";
 import type { Finding } from "../findings";
+import { countBy } from "../tally";
 import { Records } from "./records";
 
 const runSchema = z.object({
@@ -44,9 +45,7 @@ export async function recordRun(
     time: new Date().toISOString(),
     commit: (await tryGit(project.root, ["rev-parse", "HEAD"]))?.trim(),
     options: JSON.stringify(options),
-    bySeverity: Object.fromEntries(
-      [...Map.groupBy(findings, ({ severity }) => severity)].map(([name, { length }]) => [name, length]),
-    ),
+    bySeverity: countBy(findings, "severity"),
     fingerprints: [...groups].flatMap(([key, same]) => same.map((_, place) => sha256(`${key} ${place}`).slice(0, 12))),
   });
 }

@@ -1,8 +1,9 @@
 import { count } from "../../base/words";
 import { cite, type Cited, type Entity, type GraphView } from "../graph-view";
-import { wordsOf } from "../mentions";
+import { identifiersIn } from "../mentions";
 import { lengthOf } from "../source";
-import { constructs, counterpartOf, ecosystemOf, type TargetLanguage } from "./libraries";
+import { constructs } from "./constructs";
+import { counterpartOf, ecosystemOf, type TargetLanguage } from "./libraries";
 
 export interface MigrationStep extends Cited {
   /** Symbols that share a number depend on each other, and move together. */
@@ -152,7 +153,7 @@ function inDependencyOrder(dependencies: Map<number, number[]>): number[][] {
 
 /** The file's packages that bind a name which the body uses. */
 function librariesUsed(packages: string[], lines: string[], body: string[]): string[] {
-  const used = wordsOf(body.join("\n"));
+  const used = identifiersIn(body.join("\n"));
   const statements =
     lines
       .join("\n")
@@ -162,9 +163,9 @@ function librariesUsed(packages: string[], lines: string[], body: string[]): str
   const keywords = /^(import|from|as|use|using|const|let|var|require|type|static)$/;
   return packages.filter((name) =>
     statements.some((statement) => {
-      const words = wordsOf(statement);
+      const words = identifiersIn(statement);
       return (
-        [...wordsOf(name)].every((word) => words.has(word)) &&
+        [...identifiersIn(name)].every((word) => words.has(word)) &&
         [...boundBy(statement)].some((word) => used.has(word) && !keywords.test(word))
       );
     }),
@@ -174,7 +175,7 @@ function librariesUsed(packages: string[], lines: string[], body: string[]): str
 /** The words of an import outside its module's name. Go binds the last part of that name. */
 function boundBy(statement: string): Set<string> {
   const go = /^\s*(?:import\s+)?"(?:.*\/)?(\w+)"$/.exec(statement)?.[1];
-  return wordsOf(go ?? statement.replace(/["'][^"']*["']|^\s*from\s+\S+/g, ""));
+  return identifiersIn(go ?? statement.replace(/["'][^"']*["']|^\s*from\s+\S+/g, ""));
 }
 
 function risksOf(

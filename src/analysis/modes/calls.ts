@@ -17,7 +17,7 @@ const distinctIn = (links: Link[]): number => new Set(links.map(({ symbol }) => 
 
 export function neighbours(view: GraphView, mode: "callers" | "callees", target: string): Report {
   const { db } = view.project;
-  const symbol = symbolNamed(view, target);
+  const symbol = symbolNamed(db, target);
   const ids = withNamesakes(db, symbol).map(({ id }) => id);
   const { certain, possible } = (mode === "callers" ? callersOf : calleesOf)(db, ...ids);
   const bridged = linksOf(db, ids, mode === "callers" ? "inbound" : "outbound", ["DATA_FLOWS"]);
@@ -52,7 +52,7 @@ export function neighbours(view: GraphView, mode: "callers" | "callees", target:
 
 export function trace(view: GraphView, target: string, depth: number): Report {
   const { db } = view.project;
-  const symbol = symbolNamed(view, target);
+  const symbol = symbolNamed(db, target);
   const { steps, cut } = walk([symbol.id], depth, (ids) => linksOf(db, ids, "outbound", ["CALLS", "DATA_FLOWS"]));
   const children = Map.groupBy(
     steps.filter((step) => step.symbol.id !== symbol.id),
@@ -73,8 +73,9 @@ export function trace(view: GraphView, target: string, depth: number): Report {
 }
 
 export function impact(view: GraphView, target: string, depth: number): Report {
-  const symbol = symbolNamed(view, target);
-  const { dependents, possible, files, routes, tests, deeper } = impactOf(view.project.db, [symbol], depth);
+  const { db } = view.project;
+  const symbol = symbolNamed(db, target);
+  const { dependents, possible, files, routes, tests, deeper } = impactOf(db, [symbol], depth);
   const counts = [
     count(dependents.length, "dependent"),
     count(files.length, "file"),
@@ -103,7 +104,7 @@ export function dependencies(view: GraphView, target: string): Report {
   const { db } = view.project;
   const { name, paths, subject } = scopeNamed(view, target);
   if (subject && subject.label !== "File") {
-    const inside = withMembers(db, symbolNamed(view, target));
+    const inside = withMembers(db, symbolNamed(db, target));
     const links = linksOf(db, inside, "outbound", [
       "CALLS",
       "CALL_REFERENCE",

@@ -1,6 +1,7 @@
 import { count } from "../../base/words";
 import { cite, isCallable, type GraphView } from "../graph-view";
 import { lengthOf } from "../source";
+import { countBy, linesIn } from "../tally";
 import { scopeNamed } from "../targets";
 import type { Report } from "./report";
 
@@ -8,10 +9,7 @@ export function stats(view: GraphView, target: string | undefined): Report {
   const scope = scopeNamed(view, target);
   const files = scope.paths.map((path) => view.files.get(path)!);
   const definitions = scope.definitions();
-  const labels = Object.fromEntries(
-    [...Map.groupBy(definitions, ({ label }) => label)].map(([label, { length }]) => [label, length]),
-  );
-  const linesIn = (some: { lines: number }[]): number => some.reduce((sum, { lines }) => sum + lines, 0);
+  const labels = countBy(definitions, "label");
   const lines = scope.subject && scope.subject.label !== "File" ? lengthOf(scope.subject) : linesIn(files);
   const calls = view.linksOf(
     [...definitions.map(({ id }) => id), ...(scope.subject ? [scope.subject.id] : files.map(({ nodeId }) => nodeId))],

@@ -1,4 +1,4 @@
-import { count } from "../../base/words";
+import { count, some } from "../../base/words";
 import { diffSymbols } from "../../graph/queries/diff";
 import { impactOfNodes } from "../../graph/queries/impact";
 import { callersOf, linksOf } from "../../graph/queries/links";
@@ -53,7 +53,7 @@ export function testMapping(view: GraphView, target: string | undefined): Report
           path,
           tests,
           files,
-          detail: `${count(tests, "test")} in ${files.slice(0, 3).join(", ")}${files.length > 3 ? ", …" : ""}`,
+          detail: `${count(tests, "test")} in ${some(files, 3)}`,
         };
       }),
     };
@@ -132,9 +132,7 @@ export async function testImpact(
       ...(possible.length
         ? ["Possible: through a fixture, an override, or a method of a value whose type is not known."]
         : []),
-      ...(unseen.length
-        ? [`Deleted or not code, so not followed: ${unseen.slice(0, 5).join(", ")}${unseen.length > 5 ? ", …" : ""}.`]
-        : []),
+      ...(unseen.length ? [`Deleted or not code, so not followed: ${some(unseen, 5)}.`] : []),
     ],
   };
 }
@@ -152,7 +150,7 @@ export function testQuality(view: GraphView, reach: Reach, target: string | unde
     summary: { tests: tests.length, assertions, problems: findings.length },
     items: findings.sort(bySeverity).map((finding) => ({
       ...finding,
-      detail: `${finding.severity}: ${finding.message.replace(/^.*? (?=is |has |waits |asserts )/, "")}`,
+      detail: `${finding.severity}: ${finding.message}`,
     })),
     notes: reach.tests.length ? [] : [noTests],
   };

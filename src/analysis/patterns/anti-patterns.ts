@@ -1,3 +1,4 @@
+import { splitLines } from "../../base/lines";
 import type { Finding, Severity } from "../findings";
 import { isCallable, type Entity, type GraphView } from "../graph-view";
 import { lengthOf, parametersOf } from "../source";
@@ -59,7 +60,7 @@ export function antiPatternsIn(view: GraphView, path: string): PatternFinding[] 
   );
   const source = view.project.readSource(path) ?? "";
   for (const { index } of source.matchAll(swallowed)) {
-    const line = source.slice(0, index).split(/\r\n|\r|\n/).length;
+    const line = splitLines(source.slice(0, index)).length;
     const message = "Every error is caught and dropped";
     findings.push({
       ...common,

@@ -1,7 +1,7 @@
+import { pacer, type Pace } from "../../base/pacer";
 import type { FactCache } from "../bridges/fact-cache";
 import type { Entity, GraphView } from "../graph-view";
-import { mentionsIn, wordsOf } from "../mentions";
-import { pacer } from "../pace";
+import { mentionsIn, identifiersIn } from "../mentions";
 import { decoratorsOf } from "../source";
 import { isPrivate, publicApi } from "./public-api";
 
@@ -129,11 +129,7 @@ function isRegistered(entity: Entity, lines: string[]): boolean {
 
 type Verdict = Omit<Orphan, "entity">;
 
-async function doubtsAbout(
-  view: GraphView,
-  candidates: Entity[],
-  pace: () => Promise<void>,
-): Promise<Map<Entity, Verdict>> {
+async function doubtsAbout(view: GraphView, candidates: Entity[], pace: Pace): Promise<Map<Entity, Verdict>> {
   const byName = Map.groupBy(candidates, ({ name }) => name.replace(/^#/, ""));
   const doubts = new Map<Entity, Verdict>();
   const prefixes = new Map<string, string>();
@@ -154,7 +150,7 @@ async function doubtsAbout(
   for (const { path, size } of view.files.values()) {
     if (!mayNameCode.test(path) || size > largestText) continue;
     await pace();
-    for (const word of wordsOf(view.project.readSource(path) ?? ""))
+    for (const word of identifiersIn(view.project.readSource(path) ?? ""))
       for (const entity of byName.get(word) ?? [])
         doubt(entity, prose.test(path) ? 0.5 : 0.3, `no code uses it, but ${path} names it`);
   }

@@ -1,9 +1,9 @@
+import { pacer } from "../../base/pacer";
 import { findCycles, stronglyConnected } from "../../graph/queries/cycles";
 import type { FactCache } from "../bridges/fact-cache";
 import { bySeverity } from "../findings";
 import type { GraphView } from "../graph-view";
 import { importsBetweenFiles, LoadOrder } from "../imports";
-import { pacer } from "../pace";
 import { antiPatternsIn, type PatternFinding } from "./anti-patterns";
 import { findOrphans } from "./orphans";
 
@@ -36,8 +36,10 @@ export async function findPatterns(
   }
   if (options.includeAntiPatterns) {
     const pace = pacer(signal);
-    for (const { path, isTest } of view.codeFiles())
-      if (!isTest) all.push(...(await pace().then(() => antiPatternsIn(view, path))));
+    for (const { path, isTest } of view.codeFiles()) {
+      await pace();
+      if (!isTest) all.push(...antiPatternsIn(view, path));
+    }
     all.push(...importCycles(view));
   }
   const findings = all.filter(({ confidence }) => confidence >= options.confidenceThreshold);

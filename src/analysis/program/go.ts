@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import { fieldText, formatted, lineOf, linesOf, Lowering, partsOf } from "./lowering";
+import { fieldText, formatted, lineOf, Lowering, partsOf, spanOf } from "./lowering";
 import { dottedName, nothing, type Code, type Routine } from "./model";
 
 /** As much of Go as bridges need. A struct is a class, and a field's tag is its decorator. */
@@ -63,7 +63,7 @@ export class GoLowering extends Lowering {
     return {
       kind: "function",
       name: fieldText(node, "name"),
-      ...linesOf(node),
+      ...spanOf(node),
       parameters: partsOf(node.childForFieldName("parameters")).flatMap((group) =>
         group
           .childrenForFieldName("name")

@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import { fieldText, formatted, lineOf, linesOf, Lowering, partsOf } from "./lowering";
+import { fieldText, formatted, lineOf, Lowering, partsOf, spanOf } from "./lowering";
 import { dottedName, nothing, type ClassCode, type Code, type Routine } from "./model";
 
 /** As much of Java as bridges need: declarations, annotations, calls and text. */
@@ -72,7 +72,7 @@ export class JavaLowering extends Lowering {
     return {
       kind: "function",
       name: fieldText(node, "name"),
-      ...linesOf(node),
+      ...spanOf(node),
       parameters: partsOf(node.childForFieldName("parameters")).map((parameter) => ({
         name: fieldText(parameter, "name") ?? "",
         type: fieldText(parameter, "type"),
@@ -89,7 +89,7 @@ export class JavaLowering extends Lowering {
     return {
       kind: "class",
       name: fieldText(node, "name") ?? "",
-      line: linesOf(node).line,
+      line: spanOf(node).line,
       bases: heritage.flatMap((part) => part.descendantsOfType("type_identifier")).map((base) => this.name(base)),
       decorators: this.modifiers(node),
       properties: members.flatMap((member) =>

@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import { fieldText, lineOf, linesOf, Lowering, partsOf, placeOf } from "./lowering";
+import { fieldText, lineOf, Lowering, partsOf, placeOf, spanOf } from "./lowering";
 import { dottedName, lastName, nothing, textOf } from "./model";
 import type { ClassCode, Code, Field, Parameter, Routine } from "./model";
 
@@ -173,7 +173,7 @@ export class JavaScriptLowering extends Lowering {
     return {
       kind: "function",
       name: fieldText(node, "name"),
-      ...linesOf(node),
+      ...spanOf(node),
       parameters: (single ? [single] : partsOf(node.childForFieldName("parameters"))).map((p) => this.parameter(p)),
       decorators: [...decorators, ...this.decorators(node)],
       body:
@@ -203,7 +203,7 @@ export class JavaScriptLowering extends Lowering {
     const result: ClassCode = {
       kind: "class",
       name: fieldText(node, "name") ?? "default",
-      line: linesOf(node).line,
+      line: spanOf(node).line,
       bases: (heritage?.descendantsOfType(["identifier", "type_identifier"]) ?? []).map((base) => this.name(base)),
       decorators: this.decorators(node),
       properties: [],
@@ -220,7 +220,7 @@ export class JavaScriptLowering extends Lowering {
       else if (part.type.endsWith("field_definition")) {
         const name = fieldText(part, "name") ?? fieldText(part, "property") ?? "";
         const [value, decorators] = [this.field(part, "value"), this.decorators(part)];
-        const { line } = linesOf(part);
+        const { line } = spanOf(part);
         if (value.kind === "function") result.methods.push({ ...value, name, line, decorators });
         else result.properties.push({ name, line, type: typeOf(part), value, decorators });
       }

@@ -89,7 +89,7 @@ export function placeOf({ startPosition }: Node): Place {
   return { line: startPosition.row + 1, column: startPosition.column + 1 };
 }
 
-export function linesOf(node: Node): { line: number; endLine: number } {
+export function spanOf(node: Node): { line: number; endLine: number } {
   return { line: lineOf(node.childForFieldName("name") ?? node), endLine: node.endPosition.row + 1 };
 }
 

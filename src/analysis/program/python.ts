@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import { fieldText, formatted, lineOf, linesOf, Lowering, partsOf } from "./lowering";
+import { fieldText, formatted, lineOf, Lowering, partsOf, spanOf } from "./lowering";
 import { nothing, textOf, type ClassCode, type Code, type Field, type Parameter, type Routine } from "./model";
 
 export class PythonLowering extends Lowering {
@@ -166,7 +166,7 @@ export class PythonLowering extends Lowering {
     return {
       kind: "function",
       name: fieldText(node, "name"),
-      ...linesOf(node),
+      ...spanOf(node),
       parameters: partsOf(node.childForFieldName("parameters"))
         .filter((part) => !part.type.endsWith("_separator"))
         .map((part) => this.parameter(part)),
@@ -193,7 +193,7 @@ export class PythonLowering extends Lowering {
     return {
       kind: "class",
       name: fieldText(node, "name") ?? "",
-      line: linesOf(node).line,
+      line: spanOf(node).line,
       bases: this.all(node.childForFieldName("superclasses")),
       decorators: [],
       properties: body.flatMap((code) =>

@@ -1,10 +1,10 @@
-import { count } from "../../base/words";
+import { pacer } from "../../base/pacer";
+import { count, some } from "../../base/words";
 import { linksOf } from "../../graph/queries/links";
 import { cite, isCallable, type GraphView } from "../graph-view";
 import { mentionsIn } from "../mentions";
 import { citeSymbol } from "../modes/report";
 import { resolvedTests } from "../modes/tests";
-import { pacer } from "../pace";
 import type { Reach } from "../tests/reach";
 import { oldVersionOf, productEntities, type Change, type Remark } from "./change";
 
@@ -23,11 +23,8 @@ export async function unchangedCallers(view: GraphView, change: Change, signal: 
       ...citeSymbol(symbol),
       line: sites[0]?.line ?? symbol.nameLine,
     }));
-    const named = callers
-      .slice(0, 4)
-      .map(({ symbol, path, line }) => `${symbol} ${path}:${line}`)
-      .join(", ");
-    const message = `${signatureChanged ? "its signature changed; " : ""}${count(left.length, "caller")} not changed: ${named}${left.length > 4 ? ", …" : ""}`;
+    const named = callers.map(({ symbol, path, line }) => `${symbol} ${path}:${line}`);
+    const message = `${signatureChanged ? "its signature changed; " : ""}${count(left.length, "caller")} not changed: ${some(named, 4)}`;
     return [{ ...cite(entity), signatureChanged, callers: callers.slice(0, 50), message }];
   });
   return [

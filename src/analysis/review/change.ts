@@ -3,7 +3,7 @@ import { GitError, readGitBytes } from "../../git/run";
 import type { Definition } from "../../graph/facts";
 import { extractFile } from "../../graph/languages";
 import { diffSymbols, type ChangedFile } from "../../graph/queries/diff";
-import { fileSymbol, symbolsIn } from "../../graph/queries/symbols";
+import { fileSymbol, normalizePath, symbolsIn } from "../../graph/queries/symbols";
 import type { Cited, Entity, GraphView } from "../graph-view";
 import { scopeNamed } from "../targets";
 
@@ -46,7 +46,10 @@ export async function readChange(
     symbols: [fileSymbol(db, path)!, ...symbolsIn(db, path)],
   });
   const select = (given: string): ChangedFile[] => {
-    if (byPath.has(given)) return [byPath.get(given)!];
+    // The diff is asked first, since the index knows nothing of a deleted file.
+    const place = normalizePath(given);
+    const changed = diff.files.filter(({ path }) => !place || `${path}/`.startsWith(`${place}/`));
+    if (changed.length) return changed;
     const { paths, subject } = scopeNamed(view, given);
     return paths.flatMap((path) => byPath.get(path) ?? (subject ? whole(path) : []));
   };

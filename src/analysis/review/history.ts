@@ -1,5 +1,6 @@
-import { count } from "../../base/words";
+import { count, some } from "../../base/words";
 import { impactOfNodes } from "../../graph/queries/impact";
+import { namesSecurity } from "../../search/chunks/words";
 import { historyOf } from "../../search/history/of-project";
 import { cite, isCallable, type Entity, type GraphView } from "../graph-view";
 import { oldVersionOf, productEntities, type Change, type Remark } from "./change";
@@ -28,7 +29,7 @@ export async function riskRemarks(view: GraphView, change: Change, signal: Abort
       routes.length > 0 &&
         `serves ${routes.length > 2 ? count(routes.length, "route") : routes.map(({ name }) => name).join(" and ")}`,
       now > 10 && `complexity ${now}${before && before !== now ? ` (was ${before})` : ""}`,
-      /auth|crypt|secret|token|passw|permission/i.test(`${entity.path} ${entity.name}`) && "security-sensitive name",
+      namesSecurity(`${entity.path} ${entity.name}`) && "security-sensitive name",
       ...(places[place]?.risks ?? []),
     ].filter((reason) => reason !== false);
     const weight = reasons.length + Math.log10(1 + users);
@@ -72,9 +73,7 @@ export async function cohesionRemarks(view: GraphView, change: Change, signal: A
   const commitsOf = new Map(functions.map((entity, place) => [entity, commits[place] ?? []]));
   const remarks = [...Map.groupBy(functions, ({ path }) => path)].flatMap(([path, own]) => {
     const clusters = clustersOf(own, commitsOf).map((cluster) => cluster.map(({ symbolId }) => symbolId));
-    const listed = clusters
-      .map((names) => `[${names.slice(0, 4).join(", ")}${names.length > 4 ? ", …" : ""}]`)
-      .join(" ");
+    const listed = clusters.map((names) => `[${some(names, 4)}]`).join(" ");
     return clusters.length > 1
       ? [{ path, clusters, message: `its functions change in ${clusters.length} separate groups: ${listed}` }]
       : [];

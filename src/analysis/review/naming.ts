@@ -1,6 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import { cite, isCallable, type Entity, type GraphView } from "../graph-view";
 import { termsOf } from "../mentions";
+import { tally } from "../tally";
 import { oldVersionOf, productEntities, type Change, type Remark } from "./change";
 
 const synonyms = [
@@ -19,10 +20,6 @@ function styleOf(name: string): string | undefined {
   if (/^[a-z\d]+(_[a-z\d]+)+$/.test(bare)) return "snake_case";
   if (/^[a-z][a-z\d]*[A-Z]/.test(bare)) return "camelCase";
   return /^[A-Z][a-z]/.test(bare) ? "PascalCase" : undefined;
-}
-
-function tally(values: (string | undefined)[]): Map<string | undefined, number> {
-  return new Map([...Map.groupBy(values, (value) => value)].map(([value, { length }]) => [value, length]));
 }
 
 /** New names against the words and styles that the rest of the project uses. */

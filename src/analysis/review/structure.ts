@@ -1,6 +1,5 @@
 import { posix } from "node:path";
 import { count } from "../../base/words";
-
 import { cite, type GraphView } from "../graph-view";
 import { importsBetweenFiles, LoadOrder } from "../imports";
 import { productEntities, type Change, type Remark } from "./change";

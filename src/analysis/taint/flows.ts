@@ -10,7 +10,7 @@ import {
   type Program,
   type Routine,
 } from "../program/model";
-import type { ProgramReader } from "../program/read";
+import { dialectOf, type ProgramReader } from "../program/read";
 import { argumentsOf } from "./handlers";
 import { Interpreter, type Hit, type Surroundings, type Variables } from "./interpreter";
 import { rules } from "./rules";
@@ -83,6 +83,8 @@ export class Flows {
   private unit(path: string): Unit | undefined {
     if (this.units.has(path)) return this.units.get(path);
     const program = this.read(path, this.view.project.readSource(path) ?? "");
+    // A file that is nested too deeply to read must not pass for one that was scanned.
+    if (!program && /^(javascript|python)$/.test(dialectOf(path) ?? "")) this.incomplete.add(path);
     if (program?.dialect !== "javascript" && program?.dialect !== "python") {
       this.units.set(path, undefined);
       return undefined;

@@ -2,32 +2,43 @@
 // through imports and calls, such as `flask.request.args` or `sqlite3.connect().cursor().execute`.
 
 export const weaknesses = {
-  sql: { title: "SQL injection", cwe: 89, severity: "critical", advice: "Pass the value as a bound parameter." },
+  sql: {
+    rule: "sql-injection",
+    title: "SQL injection",
+    cwe: 89,
+    severity: "critical",
+    advice: "Pass the value as a bound parameter.",
+  },
   command: {
+    rule: "command-injection",
     title: "Command injection",
     cwe: 78,
     severity: "critical",
     advice: "Run a fixed program with a list of arguments, without a shell.",
   },
   code: {
+    rule: "code-injection",
     title: "Code injection",
     cwe: 94,
     severity: "critical",
     advice: "Parse the value as data; never evaluate it.",
   },
   path: {
+    rule: "path-traversal",
     title: "Path traversal",
     cwe: 22,
     severity: "high",
     advice: "Keep only the base name, or check that the resolved path stays in its folder.",
   },
   html: {
+    rule: "html-injection",
     title: "Cross-site scripting",
     cwe: 79,
     severity: "high",
     advice: "Escape the value, or render it through a template that does.",
   },
   request: {
+    rule: "request-forgery",
     title: "Server-side request forgery",
     cwe: 918,
     severity: "high",

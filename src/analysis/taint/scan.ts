@@ -1,8 +1,8 @@
-import { count } from "../../base/words";
+import { pacer } from "../../base/pacer";
+import { count, some } from "../../base/words";
 import type { Bridges } from "../bridges/bridges";
 import { bySeverity, type Finding } from "../findings";
 import { cite, type GraphView } from "../graph-view";
-import { pacer } from "../pace";
 import { dialectOf, programReader } from "../program/read";
 import { Flows } from "./flows";
 import type { Hit } from "./interpreter";
@@ -58,7 +58,7 @@ export async function scanSecurity(
   const notes = [
     others.length > 0 &&
       `Not scanned: ${count(others.length, "file")} in ${[...new Set(others.map((file) => file.language))].join(", ")}.`,
-    flows.incomplete.size > 0 && `Too large to follow to the end: ${[...flows.incomplete].slice(0, 5).join(", ")}.`,
+    flows.incomplete.size > 0 && `Too large to follow to the end: ${some([...flows.incomplete], 5)}.`,
   ];
   return {
     findings: findings.sort(bySeverity),
@@ -82,7 +82,7 @@ function clearest(hits: Hit[]): Hit {
 
 function findingOf(view: GraphView, { taint, weakness, sink }: Hit, upstream: Map<number, Step>): SecurityFinding {
   const origin = taint.origin as Extract<typeof taint.origin, { kind: "source" }>;
-  const { title, cwe, severity, advice } = weaknesses[weakness];
+  const { rule, title, cwe, severity, advice } = weaknesses[weakness];
   const client = upstream.get(view.at(origin.path, origin.line)?.id ?? -1);
   const steps = stepsOf(chained(client, taint.trail));
   // One hop a line is enough to read: the last says where the value went, but the first names the source.
@@ -93,9 +93,7 @@ function findingOf(view: GraphView, { taint, weakness, sink }: Hit, upstream: Ma
   const lines = new Map([...new Set(steps.map(({ path }) => path))].map((path) => [path, view.linesOf(path)]));
   const around = view.at(sink.path, sink.line);
   return {
-    rule: `${weakness}-injection`
-      .replace("path-injection", "path-traversal")
-      .replace("request-injection", "request-forgery"),
+    rule,
     severity: origin.reach === "local" ? "low" : severity,
     message: `${title}: ${origin.label} reaches ${sink.name}`,
     symbol: around && cite(around).symbol,

@@ -3,14 +3,19 @@ import type { Entity, GraphView } from "../graph-view";
 import { lengthOf } from "../source";
 
 const assertion =
-  /\b(assert\w*|expect\w*|should|verify\w*|require\.\w+|pytest\.(raises|warns|fail|deprecated_call)|self\.fail|t\.(Error|Fatal|Fail|is|not|true|false|ok|equal|deepEqual|throws)\w*|XCTAssert\w*)\b/gi;
+  /\b(assert\w*|expect(?!ed)\w*|should|verify\w*|require\.\w+|pytest\.(raises|warns|fail|deprecated_call)|self\.fail|t\.(Error|Fatal|Fail|is|not|true|false|ok|equal|deepEqual|throws)\w*|XCTAssert\w*)\b/gi;
 
 const smells: [rule: string, severity: Severity, pattern: RegExp, message: string][] = [
-  ["focused-test", "high", /^\s*((it|test)\.only|fit)\b/, "is marked only, so the other tests of its file do not run"],
+  [
+    "focused-test",
+    "high",
+    /^\s*((it|test)\.only\b|fit\(\s*["'`])/,
+    "is marked only, so the other tests of its file do not run",
+  ],
   [
     "skipped-test",
     "low",
-    /^\s*((it|test)\.(skip|todo)\b|xit\b|@(pytest\.mark|unittest)\.skip\b|@(Disabled|Ignore)\b|#\[ignore)/,
+    /^\s*((it|test)\.(skip|todo)\b|xit\(|@(pytest\.mark|unittest)\.skip\b|@(Disabled|Ignore)\b|#\[ignore)/,
     "is skipped",
   ],
   [
@@ -52,7 +57,7 @@ export function judgeTests(view: GraphView, tests: Entity[]): { assertions: numb
       void findings.push({
         rule,
         severity,
-        message: `${test.name} ${message}`,
+        message,
         path: test.path,
         line,
         symbol: test.symbolId,

@@ -1,6 +1,6 @@
+import { pacer } from "../../base/pacer";
 import { isCallable, type Entity, type GraphView } from "../graph-view";
 import { mentionsIn } from "../mentions";
-import { pacer } from "../pace";
 import { hasForeignBase } from "../patterns/orphans";
 
 const implicitlyCalled = /^(__\w+__|constructor|\[.*\]|toJSON|toString|valueOf|then)$/;
@@ -36,8 +36,14 @@ export class Reach {
     const members = Map.groupBy(named, (entity) => reach.fixtures.get(entity.id) ?? entity.name);
     const pace = pacer(signal);
 
-    for (const { path } of view.codeFiles()) await pace().then(() => reach.addUnresolved(path, members));
-    for (const { path } of view.codeFiles()) await pace().then(() => reach.addImplicit(path));
+    for (const { path } of view.codeFiles()) {
+      await pace();
+      reach.addUnresolved(path, members);
+    }
+    for (const { path } of view.codeFiles()) {
+      await pace();
+      reach.addImplicit(path);
+    }
     return reach;
   }
 

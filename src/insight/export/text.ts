@@ -1,3 +1,4 @@
+import { mermaidLabel } from "../../base/mermaid";
 import { count } from "../../base/words";
 import { bridgeTypes, type Graph, type GraphEdge, type GraphNode } from "../../protocol/graph";
 
@@ -28,15 +29,6 @@ export function asText(graph: Graph): string {
   ]
     .filter(Boolean)
     .join("\n");
-}
-
-/** Mermaid reads HTML and Markdown in a label, so all but the plainest characters become its entity codes. */
-function mermaidLabel(text: string): string {
-  return `"${text.replace(/[^\p{L}\p{N} ,/-]/gu, (character, at: number) => (isInWord(text, at) ? character : `#${character.codePointAt(0)};`)) || " "}"`;
-}
-
-function isInWord(text: string, at: number): boolean {
-  return at > 0 && /^[\p{L}\p{N}][._][\p{L}\p{N}]$/u.test(text.slice(at - 1, at + 2));
 }
 
 export function asMermaid({ nodes, edges }: Graph): string {

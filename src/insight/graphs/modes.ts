@@ -1,4 +1,5 @@
 import type { DatabaseSync } from "node:sqlite";
+import { symbolNamed } from "../../analysis/targets";
 import { ToolError } from "../../base/errors";
 import { count } from "../../base/words";
 import type { IndexedProject } from "../../graph/extension";
@@ -10,7 +11,7 @@ import { symbolsIn, type GraphSymbol } from "../../graph/queries/symbols";
 import type { Graph, GraphQuestion } from "../../protocol/graph";
 import { describeCalls, describeImpact, filesOf, measure } from "../counts";
 import { among, around, codeFiles, fileLinks, modules } from "./files";
-import { fileEdgeTypes, requireSymbol } from "./scopes";
+import { fileEdgeTypes } from "./scopes";
 import { nodeOf } from "./sketch";
 import { dependents, neighbourhood } from "./symbols";
 
@@ -80,5 +81,5 @@ export async function graphOfMode(
 
 function subjectOf(db: DatabaseSync, { subject }: GraphQuestion): GraphSymbol {
   if (!subject) throw new ToolError("Put the cursor on a symbol and run Show in Graph, or turn on Follow the cursor.");
-  return subject.symbol ? requireSymbol(db, `${subject.path}:${subject.symbol}`) : requireFile(db, subject.path);
+  return subject.symbol ? symbolNamed(db, `${subject.path}:${subject.symbol}`) : requireFile(db, subject.path);
 }

@@ -1,13 +1,12 @@
 import type { DatabaseSync } from "node:sqlite";
+import { symbolNamed } from "../../analysis/targets";
 import { ToolError } from "../../base/errors";
 import { didYouMean, similarNames } from "../../base/similar";
 import { count } from "../../base/words";
 import { requireFile } from "../../graph/queries/find";
 import { callTypes } from "../../graph/queries/links";
 import {
-  explainLookup,
   isDefinition,
-  lookupSymbol,
   normalizePath,
   similarSymbols,
   symbolsIn,
@@ -35,12 +34,6 @@ export interface ScopeArgs {
 export const fileEdgeTypes = ["IMPORTS", "DATA_FLOWS"];
 const symbolEdgeTypes = [...callTypes, "CALL_REFERENCE", "INHERITS", "IMPLEMENTS"];
 
-export function requireSymbol(db: DatabaseSync, reference: string): GraphSymbol {
-  const lookup = lookupSymbol(db, reference);
-  if (lookup.kind !== "found") throw new ToolError(explainLookup(reference, lookup));
-  return lookup.symbol;
-}
-
 /** What `visualize` draws. */
 export function graphOfScope(db: DatabaseSync, args: ScopeArgs): Graph {
   const { sketch, ...about } = sketchOf(db, args);
@@ -53,7 +46,7 @@ function sketchOf(db: DatabaseSync, args: ScopeArgs): { sketch: Sketch; title: s
     neighbourhood(db, start, types ?? symbolEdgeTypes, { depth: args.depth ?? depth, expanded: [] });
   switch (scope) {
     case "symbol": {
-      const symbol = requireSymbol(db, target);
+      const symbol = symbolNamed(db, target);
       return {
         sketch: around([symbol], 2),
         title: symbol.symbolId,
@@ -93,13 +86,22 @@ function symbolsAbout(db: DatabaseSync, words: string): GraphSymbol[] {
   const found = symbolsWhere(
     db,
     `${isDefinition} AND n.label != 'Section' AND NOT f.is_test AND NOT EXISTS (SELECT 1 FROM json_each(?1)
-       WHERE NOT instr(lower(n.symbol_id || ' ' || f.path || ' ' || coalesce(n.docstring, '')), value))
-     ORDER BY (SELECT count(*) FROM json_each(?1) WHERE instr(lower(n.symbol_id), value)) DESC, f.path, n.start_line`,
-    JSON.stringify(words.toLowerCase().split(/\s+/)),
+       WHERE n.symbol_id || ' ' || f.path || ' ' || coalesce(n.docstring, '') NOT GLOB value)
+     ORDER BY (SELECT count(*) FROM json_each(?1) WHERE n.symbol_id GLOB value) DESC, f.path, n.start_line`,
+    JSON.stringify(words.split(/\s+/).map(anyCaseGlob)),
   );
   if (found.length) return found;
   const hint = didYouMean(similarSymbols(db, words)) || " Try fewer words.";
   throw new ToolError(`No symbol's name, path or documentation holds "${words}".${hint}`);
+}
+
+/** Matches any text that holds the word. SQLite's own `lower` and `LIKE` know the letter case of ASCII only. */
+function anyCaseGlob(word: string): string {
+  const classes = word.replace(/[\p{L}*?[]/gu, (mark) => {
+    const forms = [mark, mark.toLowerCase(), mark.toUpperCase()].filter(({ length }) => length === mark.length);
+    return `[${forms.join("")}]`;
+  });
+  return `*${classes}*`;
 }
 
 function inLanguages(db: DatabaseSync, wanted: string[]): (node: GraphNode) => boolean {

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { analysisModes, type Item } from "../../analysis/modes/report";
 import { ToolError } from "../../base/errors";
+import { lines } from "../graph/format";
 import { askIndex, pageArgs, targetArgs, type IndexContext } from "../graph/shared";
 import { defineTool } from "../tool";
-import { footer, lines, located } from "./shared";
+import { footer, located } from "./shared";
 
 const describe = (item: Item): string =>
   "  ".repeat(Number(item.indent ?? 0)) + (located(item) ? `${located(item)} (${item.detail})` : item.detail);

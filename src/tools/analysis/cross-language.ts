@@ -1,9 +1,10 @@
 import { z } from "zod";
 import type { BridgePair } from "../../analysis/cross-language";
-import { count } from "../../base/words";
+import { count, some } from "../../base/words";
+import { lines } from "../graph/format";
 import { askIndex, pageArgs, targetArgs, type IndexContext } from "../graph/shared";
 import { defineTool } from "../tool";
-import { footer, lines, located } from "./shared";
+import { footer, located } from "./shared";
 
 function describe({ bridge, via, from, to, tier, confidence, direct, seenAtRunTime }: BridgePair): string {
   const basis = [`${tier} ${confidence}`, seenAtRunTime && "seen at run time", !direct && "through calls"]
@@ -27,15 +28,14 @@ export const crossLanguage = defineTool({
     askIndex(
       context,
       "crossLanguage",
-      { symbol: args.symbol, indirect: true, limit: args.limit, offset: args.offset },
+      { symbol: args.symbol, limit: args.limit, offset: args.offset },
       args,
       (result) =>
         lines(
           result.total
             ? `${result.symbol} has ${count(result.total, "bridge")}.`
             : `No bridge to or from ${result.symbol} was found. A URL or a command that is put together at run time is not seen.`,
-          result.routes.length > 0 &&
-            `Handles: ${result.routes.slice(0, 20).join(", ")}${result.routes.length > 20 ? ", …" : ""}`,
+          result.routes.length > 0 && `Handles: ${some(result.routes, 20)}`,
           result.pairs.map(describe),
           footer(result, result.pairs),
         ),

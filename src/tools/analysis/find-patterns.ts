@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { ToolError } from "../../base/errors";
 import { count } from "../../base/words";
+import { lines } from "../graph/format";
 import { askIndex, pageArgs, targetArgs, type IndexContext } from "../graph/shared";
 import { defineTool } from "../tool";
-import { footer, lines, located, runArgs, showHistory } from "./shared";
+import { footer, located, runArgs, showHistory } from "./shared";
 
 export const findPatterns = defineTool({
   name: "find_patterns",

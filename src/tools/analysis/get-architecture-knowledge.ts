@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Architecture } from "../../analysis/architecture";
-import { count, shorten } from "../../base/words";
+import { count, shorten, some } from "../../base/words";
 import { askIndex, targetArgs, type IndexContext } from "../graph/shared";
 import { defineTool } from "../tool";
 import { located } from "./shared";
@@ -11,18 +11,15 @@ type SectionName = (typeof names)[number];
 /** Leaves room within 12 KB for headings and the index's own notes. */
 const budget = 10_500;
 
-const few = (items: string[], most: number): string =>
-  items.slice(0, most).join(", ") + (items.length > most ? `, and ${items.length - most} more` : "");
-
 const sections: Record<SectionName, (architecture: Architecture) => string[]> = {
   overview: ({ name, languages, testFiles, folders, packages, entryPoints }) =>
     [
       `${name}: ${languages.map((it) => `${it.language} ${count(it.fileCount, "file")}, ${count(it.lines, "line")}`).join("; ") || "no source code"}; ${count(testFiles, "test file")}`,
-      packages.length > 0 && `Packages: ${few(packages, 15)}`,
-      entryPoints.length > 0 && `Entry points: ${few(entryPoints.map(located), 6)}`,
+      packages.length > 0 && `Packages: ${some(packages, 15)}`,
+      entryPoints.length > 0 && `Entry points: ${some(entryPoints.map(located), 6)}`,
       ...folders.map(
         (it) =>
-          `${it.path}/ ${count(it.fileCount, "file")}${it.imports.length ? `, imports ${few(it.imports, 4)}` : ""}`,
+          `${it.path}/ ${count(it.fileCount, "file")}${it.imports.length ? `, imports ${some(it.imports, 4)}` : ""}`,
       ),
     ].filter((line) => line !== false),
   patterns: ({ patterns }) =>
@@ -42,7 +39,7 @@ const sections: Record<SectionName, (architecture: Architecture) => string[]> = 
     ),
   models: ({ models }) =>
     models.map(
-      (it) => `${it.name} (${it.framework}) ${it.path}:${it.line}${it.fields.length ? `: ${few(it.fields, 12)}` : ""}`,
+      (it) => `${it.name} (${it.framework}) ${it.path}:${it.line}${it.fields.length ? `: ${some(it.fields, 12)}` : ""}`,
     ),
 };
 

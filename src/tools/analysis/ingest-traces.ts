@@ -4,11 +4,12 @@ import { parseTraces } from "../../analysis/history/trace-input";
 import { ToolError } from "../../base/errors";
 import { readTextIfExists } from "../../base/files";
 import { parseJsonc } from "../../base/jsonc";
+import { linesOf } from "../../base/lines";
 import { count, shorten } from "../../base/words";
 import type { WorkspacePath } from "../../workspace/workspace";
+import { lines } from "../graph/format";
 import { askIndex, targetArgs, type IndexContext } from "../graph/shared";
 import { defineTool } from "../tool";
-import { lines } from "./shared";
 
 const largestFile = 50 * 1024 * 1024;
 
@@ -18,8 +19,8 @@ async function entriesIn({ absolute, display }: WorkspacePath): Promise<unknown[
   if (!stats?.isFile()) throw new ToolError(`${display} is not a file.`);
   if (stats.size > largestFile) throw new ToolError(`${display} is larger than 50 MB. Split it up.`);
   const text = (await readTextIfExists(absolute)) ?? "";
-  const isLines = /\}[ \t]*\r?\n\s*\{/.test(text);
-  return (isLines ? text.split(/\r?\n/) : [text]).flatMap((part, place) => {
+  const isLines = /\}[ \t]*[\r\n]\s*\{/.test(text);
+  return (isLines ? linesOf(text) : [text]).flatMap((part, place) => {
     const json = parseJsonc(part);
     if (json.kind === "invalid")
       throw new ToolError(

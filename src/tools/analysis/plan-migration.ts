@@ -3,9 +3,10 @@ import { targetLanguages } from "../../analysis/migration/libraries";
 import type { MigrationPlan } from "../../analysis/migration/plan";
 import { ToolError } from "../../base/errors";
 import { count } from "../../base/words";
+import { lines } from "../graph/format";
 import { askIndex, targetArgs, type IndexContext } from "../graph/shared";
 import { defineTool } from "../tool";
-import { lines, located } from "./shared";
+import { located } from "./shared";
 
 const spellings: Partial<Record<string, string>> = {
   ts: "typescript",

@@ -1,10 +1,11 @@
 import { z } from "zod";
-import type { Review } from "../../analysis/review/review";
+import type { BuiltSection, Review } from "../../analysis/review/review";
 import { reviewSections, type ReviewSection } from "../../analysis/review/sections";
 import { count } from "../../base/words";
+import { lines } from "../graph/format";
 import { askIndex, targetArgs, type IndexContext } from "../graph/shared";
 import { defineTool } from "../tool";
-import { lines, located } from "./shared";
+import { located } from "./shared";
 
 const headings: Record<ReviewSection, string> = {
   risk: "Risky symbols",
@@ -16,6 +17,11 @@ const headings: Record<ReviewSection, string> = {
   naming: "Naming",
   cohesion: "Cohesion",
 };
+
+function extentOf({ total, items }: Pick<BuiltSection, "total" | "items">, limit: number): string {
+  if (limit < items.length) return `${limit} of ${total}; raise limit`;
+  return items.length < total ? `${items.length} of ${total}; name fewer files for the rest` : String(total);
+}
 
 function describe({ base, mergeBase, changedFiles, skipped, sections, notes }: Review, limit: number): string {
   if (changedFiles.length === 0)
@@ -30,7 +36,7 @@ function describe({ base, mergeBase, changedFiles, skipped, sections, notes }: R
         : total === 0
           ? []
           : [
-              `${headings[name]} (${total > limit ? `${Math.min(limit, items.length)} of ${total}; raise limit` : total}):`,
+              `${headings[name]} (${extentOf({ total, items }, limit)}):`,
               ...items.slice(0, limit).map((item) => `  ${located(item)}: ${item.message}`),
             ],
     ),

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import type { SecurityFinding } from "../../analysis/taint/scan";
 import { count } from "../../base/words";
+import { lines } from "../graph/format";
 import { askIndex, pageArgs, targetArgs, type IndexContext } from "../graph/shared";
 import { defineTool } from "../tool";
-import { footer, lines, runArgs, showHistory } from "./shared";
+import { footer, runArgs, showHistory } from "./shared";
 
 function describe({ severity, message, cwe, path, line, flow, advice }: SecurityFinding): string {
   const steps = flow.map((step) => `  ${step.path}:${step.line} ${step.note}`);

@@ -4,17 +4,13 @@ import { ToolError } from "../../base/errors";
 import { count } from "../../base/words";
 import type { PageInfo, PageRequest } from "../../graph/queries/paging";
 import type { IndexTarget } from "../../indexer/contract";
+import { lines } from "../graph/format";
 import { askIndex, paging, type IndexContext } from "../graph/shared";
 import type { ToolOutput } from "../tool";
 
 /** `symbol path:line`, of as much as there is. */
 export function located({ symbol, path, line }: { symbol?: string; path?: string; line?: number }): string {
   return [symbol, path && (line ? `${path}:${line}` : path)].filter(Boolean).join(" ");
-}
-
-/** The lines that are not empty. */
-export function lines(...parts: (string | false | undefined | string[])[]): string {
-  return parts.flat().filter(Boolean).join("\n");
 }
 
 export function footer(page: PageInfo, shown: unknown[]): string {

@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { GraphView } from "../../../src/analysis/graph-view";
+import { parametersOf } from "../../../src/analysis/source";
 import { indexedProject } from "../../support/indexed";
 import { filesOf } from "./projects";
 
@@ -134,4 +136,33 @@ test("test_impact follows fixtures and untyped calls, and leaves other tests out
     });
     expect(items).toMatchObject([{ symbol }]);
   }
+});
+
+test("test_quality is not misled by a test's title or its variables", async () => {
+  const project = await indexedProject({
+    "a.test.ts": `test("the cart is empty", () => {\n  const expected = [];\n});\nfit("alone", () => expect(f()).toBe(1));\n`,
+    "test_model.py": "def test_fit(model):\n    fit = model.fit()\n    assert fit\n",
+  });
+  const { items } = await project.call("analyzeCode", { mode: "test_quality", depth: 3, limit: 20, offset: 0 });
+  expect(items.map(({ path, line, detail }) => `${path}:${line} ${detail}`)).toEqual([
+    "a.test.ts:4 high: is marked only, so the other tests of its file do not run",
+    "a.test.ts:1 medium: asserts nothing",
+  ]);
+});
+
+test.each([
+  ["a.py", `def join(items, sep=", ", end=')', tail=1): pass`, ["items", `sep=", "`, "end=')'", "tail=1"]],
+  [
+    "a.ts",
+    "function join(f: (a, b) => void, wide = n > 1, m: Map<K, V>) {}",
+    ["f: (a, b) => void", "wide = n > 1", "m: Map<K, V>"],
+  ],
+  [
+    "a.rs",
+    "fn join<'a>(f: impl Fn(u8) -> u8, a: &'a str, b: &'a str) {}",
+    ["f: impl Fn(u8) -> u8", "a: &'a str", "b: &'a str"],
+  ],
+])("the parameters in %s are told apart", async (path, source, expected) => {
+  const view = new GraphView(await indexedProject({ [path]: source }));
+  expect(parametersOf(view.definitionsIn(path)[0]!)).toEqual(expected);
 });

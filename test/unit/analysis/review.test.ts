@@ -82,3 +82,23 @@ test("a branch's review finds something in every section", async () => {
   expect([narrow.changedFiles, Object.keys(narrow.sections)]).toEqual([["core/new.ts"], ["tests"]]);
   await expect(project.call("reviewChanges", { base: "nowhere" })).rejects.toThrow("no branch or commit named nowhere");
 });
+
+test("a named folder brings its deleted files, and a name is sensitive by its words", async () => {
+  const root = initRepository(
+    tempFolder({
+      "core/old.ts": "export function legacy() {}\n",
+      "core/kept.ts": "",
+      "ui.ts": `import { legacy } from "./core/old";\n`,
+    }),
+  );
+  git(root, "rm", "-q", "core/old.ts");
+  writeFiles(root, { "core/kept.ts": "export function authorOf() {}\nexport function checkLogin() {}\n" });
+  const project = await indexedProject(root);
+  const review = (...files: string[]) =>
+    project.call("reviewChanges", { base: "HEAD", files, sections: ["risk", "callers"] });
+  const { changedFiles, sections } = await review("core");
+  expect(changedFiles).toEqual(["core/kept.ts", "core/old.ts"]);
+  expect(sections.callers!.items).toMatchObject([{ symbol: "legacy", path: "ui.ts", removed: true }]);
+  expect(sections.risk!.items).toMatchObject([{ symbol: "checkLogin" }]);
+  expect((await review(".\\core\\old.ts")).changedFiles).toEqual(["core/old.ts"]);
+});

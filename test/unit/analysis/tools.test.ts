@@ -3,6 +3,7 @@ import path from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { projectDataFolder } from "../../../src/workspace/paths";
 import { openCore, startCore, type TestCore } from "../../support/core";
+import { initRepository } from "../../support/folders";
 import { shop } from "./projects";
 
 const settings = { "search.embeddings.provider": "off" };
@@ -93,6 +94,25 @@ describe("generate_docs", () => {
     expect(cut.text.length).toBeLessThanOrEqual(700);
     expect(cut.text).toContain("more: raise limit or maxTokens");
   });
+});
+
+test("review_changes, scan_security and find_patterns put what they find into words", async () => {
+  const core = await openCore({ files: shop, settings });
+  initRepository(core.root);
+  const unused = Array.from({ length: 101 }, (_, n) => `def _unused${n}(): pass\n`).join("");
+  const handler = `@app.get("/run")\ndef run(code: str):\n    return eval(code)\n`;
+  core.write({ "server/main.py": `${shop["server/main.py"]}${handler}${unused}` });
+  const review = async (limit: number) => (await ask("review_changes", { sections: ["tests"], limit }, core)).text;
+  expect(await review(1)).toMatch(
+    /^1 file against HEAD \(\w{8}\)\.\nMissing tests \(1 of 102; raise limit\):\n {2}run server\/main\.py:7: no test reaches it$/,
+  );
+  expect(await review(100)).toContain("Missing tests (100 of 102; name fewer files for the rest):");
+  expect((await ask("scan_security", {}, core)).text).toContain(
+    "[critical] server/main.py:8 Code injection: parameter code of GET /run reaches eval (CWE-94)",
+  );
+  expect((await ask("find_patterns", { limit: 1 }, core)).text).toMatch(
+    /^\d+ findings: orphaned \d+\.\nserver\/main\.py:9 Function _unused0: [^]*FastAPI routes: 2/,
+  );
 });
 
 test("plan_migration orders dependencies first, and labels what is estimated or unknown", async () => {

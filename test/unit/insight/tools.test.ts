@@ -6,7 +6,10 @@ import { crowd, shop } from "./shop";
 
 describe("on a project that does not change", () => {
   let it: TestCore;
-  beforeAll(async () => void (it = await startCore({ files: { ...shop, ...crowd(60) } })));
+  beforeAll(
+    async () =>
+      void (it = await startCore({ files: { ...shop, ...crowd(60), "src/bank.ts": "export class Überweisung {}\n" } })),
+  );
   afterAll(() => it.close());
   const names = async (args: object) => (await it.call("visualize", args)).data.nodes.map((node: any) => node.name);
 
@@ -15,6 +18,7 @@ describe("on a project that does not change", () => {
     expect(await names({ scope: "module", target: "server" })).toEqual(["server/app.py", "src/checkout.ts"]);
     expect(await names({ scope: "file", target: "cart.ts" })).toEqual(expect.arrayContaining(["Cart#due", "total"]));
     expect(await names({ scope: "feature", target: "tax" })).toEqual(["taxOn", "total", "round"]);
+    expect(await names({ scope: "feature", target: "Überweisung" })).toEqual(["Überweisung"]);
     expect(await names({ scope: "symbol", target: "create_order" })).toEqual(["create_order", "checkout", "payButton"]);
     expect(await names({ languages: ["Python"] })).toEqual(["server/app.py"]);
     expect(await names({ scope: "symbol", target: "create_order", relationshipTypes: ["calls"] })).toEqual([

@@ -1,4 +1,5 @@
 import { parseJsonc } from "../../../base/jsonc";
+import { splitLines } from "../../../base/lines";
 import type { BridgeFacts } from "../facts";
 
 const environmentRead =
@@ -53,7 +54,7 @@ function dependenciesOf(path: string, source: string): string[] {
 function* matchLines(source: string, pattern: RegExp): Generator<{ match: RegExpExecArray; line: number }> {
   let [line, counted] = [1, 0];
   for (const match of source.matchAll(pattern)) {
-    line += source.slice(counted, match.index).match(/\r\n?|\n/g)?.length ?? 0;
+    line += splitLines(source.slice(counted, match.index)).length - 1;
     counted = match.index;
     yield { match, line };
   }

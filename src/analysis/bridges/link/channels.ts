@@ -1,3 +1,4 @@
+import type { Pace } from "../../../base/pacer";
 import type { Entity } from "../../graph-view";
 import type { BridgeFacts, ChannelFact } from "../facts";
 import { hole, identityOf, type Names } from "./names";
@@ -20,11 +21,7 @@ export interface Channel {
 const commonEvents =
   /^(error|data|end|close|finish|open|message|connect(ion|ed)?|disconnect|exit|ready|change|click|input|update|done|start|stop|drain|abort|timeout|listening|request|response|SIG\w+)$/;
 
-export async function linkChannels(
-  names: Names,
-  files: Map<string, BridgeFacts>,
-  pace: () => Promise<void>,
-): Promise<Channel[]> {
+export async function linkChannels(names: Names, files: Map<string, BridgeFacts>, pace: Pace): Promise<Channel[]> {
   const channels = new Map<string, Channel>();
   for (const [path, facts] of files) {
     for (const fact of facts.channels) {

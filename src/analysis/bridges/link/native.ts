@@ -1,26 +1,15 @@
 import { posix } from "node:path";
-import type { Tier } from "../../../graph/facts";
 import type { Entity } from "../../graph-view";
 import type { BridgeFacts } from "../facts";
+import type { Crossing } from "./crossing";
 import { hole, type Names } from "./names";
-
-export interface NativeBridge {
-  bridge: "subprocess" | "ffi";
-  /** The script that is started, or the mechanism and the function that is called. */
-  via: string;
-  from: Entity;
-  to: Entity;
-  line: number;
-  tier: Tier;
-  confidence: number;
-}
 
 const script = /\.(py|[cm]?[jt]s|sh|bash|rb|php|go)$/;
 const nativeLanguages = "f.language IN ('c', 'cpp', 'rust', 'go') AND n.label = 'Function'";
 
-export async function linkNative(names: Names, path: string, facts: BridgeFacts): Promise<NativeBridge[]> {
+export async function linkNative(names: Names, path: string, facts: BridgeFacts): Promise<Crossing[]> {
   const { view } = names;
-  const bridges: NativeBridge[] = [];
+  const bridges: Crossing[] = [];
   for (const { words, line } of facts.processes) {
     const texts = await Promise.all(words.map((word) => names.text(path, word)));
     const started = startedFile(
@@ -85,7 +74,7 @@ function nativeFunctions({ view }: Names, name: string, mechanism: string): Enti
   // An addon's function is often declared in its own language's style: `addOne` as `add_one` or `AddOne`.
   const styles = [
     name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`),
-    name[0]!.toUpperCase() + name.slice(1),
+    name.charAt(0).toUpperCase() + name.slice(1),
   ];
   const found =
     mechanism === "JNI"

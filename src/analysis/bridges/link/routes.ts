@@ -1,3 +1,4 @@
+import type { Pace } from "../../../base/pacer";
 import type { Entity } from "../../graph-view";
 import { httpMethod, type BridgeFacts, type RouteFact } from "../facts";
 import { nearest } from "./modules";
@@ -56,14 +57,18 @@ export class RouteLinker {
 
   constructor(private readonly names: Names) {}
 
-  async link(files: Map<string, BridgeFacts>, pace: () => Promise<void>): Promise<void> {
+  async link(files: Map<string, BridgeFacts>, pace: Pace): Promise<void> {
     for (const [path, facts] of files) {
       this.middleware.push(...facts.middleware.map((entry) => ({ ...entry, path })));
       if (facts.globalPrefix) this.nestPrefixes.push({ path, prefix: await this.names.text(path, facts.globalPrefix) });
-      if (facts.mounts.length) await pace().then(() => this.addMounts(path, facts));
+      await pace();
+      await this.addMounts(path, facts);
     }
     for (const [path, facts] of files)
-      for (const route of facts.routes) await pace().then(() => this.addRoute(path, route));
+      for (const route of facts.routes) {
+        await pace();
+        await this.addRoute(path, route);
+      }
   }
 
   private async router(path: string, reference: string): Promise<RouterName> {

@@ -1,0 +1,77 @@
+/** Constructs, and the ecosystems that have nothing like them. */
+export const constructs: { name: string; pattern: RegExp; from?: string[]; missingIn: string[]; instead: string }[] = [
+  {
+    name: "evaluating text as code",
+    pattern: /(?<![.\w])(eval|exec|new Function)\(/,
+    from: ["javascript", "python"],
+    missingIn: ["go", "rust", "java", "csharp"],
+    instead: "a parser or a table of functions",
+  },
+  {
+    name: "members chosen at run time",
+    pattern: /\b([gs]etattr\(|__getattr__|new Proxy\(|Reflect\.)/,
+    missingIn: ["go", "rust", "java"],
+    instead: "an interface or a map",
+  },
+  { name: "exceptions", pattern: /^\s*(raise|throw|try)\b/, missingIn: ["go", "rust"], instead: "returned errors" },
+  { name: "generators", pattern: /\byield\b/, missingIn: ["go", "rust", "java"], instead: "an iterator type" },
+  {
+    name: "async and await",
+    pattern: /\bawait\b/,
+    missingIn: ["go", "java"],
+    instead: "blocking calls on lightweight threads",
+  },
+  {
+    name: "decorators",
+    pattern: /^\s*@(?!staticmethod|classmethod|Override)\w/,
+    missingIn: ["go", "rust"],
+    instead: "explicit wrapping",
+  },
+  {
+    name: "class inheritance",
+    pattern: /\bclass \w+(\([A-Z]| extends )/,
+    missingIn: ["go", "rust"],
+    instead: "composition and interfaces",
+  },
+  {
+    name: "multiple inheritance",
+    pattern: /\bclass \w+\([\w.]+, *[A-Z]/,
+    from: ["python"],
+    missingIn: ["javascript", "java", "csharp"],
+    instead: "interfaces or mixins",
+  },
+  {
+    name: "keyword argument collection",
+    pattern: /\*\*kw\w*/,
+    from: ["python"],
+    missingIn: ["javascript", "go", "rust", "java", "csharp"],
+    instead: "an options type",
+  },
+  {
+    name: "operator overloading",
+    pattern: /\bdef __(add|sub|mul|eq|lt|getitem)__/,
+    missingIn: ["javascript", "go", "java"],
+    instead: "named methods",
+  },
+  {
+    name: "goroutines and channels",
+    pattern: /^\s*go \w|\bchan\b/,
+    from: ["go"],
+    missingIn: ["javascript", "python", "java", "csharp"],
+    instead: "tasks and queues",
+  },
+  {
+    name: "the browser's DOM",
+    pattern: /\b(document|window)\.\w|<\/[A-Za-z]\w*>/,
+    from: ["javascript"],
+    missingIn: ["python", "go", "rust", "java", "csharp"],
+    instead: "leaving this part in the browser",
+  },
+  {
+    name: "unsafe memory access",
+    pattern: /\bunsafe\b/,
+    from: ["rust", "go", "csharp"],
+    missingIn: ["javascript", "python", "java"],
+    instead: "a native extension",
+  },
+];
