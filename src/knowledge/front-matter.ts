@@ -5,10 +5,13 @@ import { splitLines } from "../base/lines";
 export type FrontMatter<Fields> =
   { kind: "parsed"; fields: Fields; body: string } | { kind: "invalid"; line: number; problem: string };
 
+/** The YAML library takes quadratic time over aliases and errors. */
+const maxHeaderLength = 16_000;
+
 /** People write `description: Use when: …`, which other agents take and YAML does not. */
 function quotingPlainColons(yaml: string): string {
   return yaml.replace(
-    /^([\w-]+):[ \t]+([^\s"'[{|>&*!#].*:\s.*)$/gm,
+    /^([\w-]+):[ \t]+([^\s"'[{|>&*!#].*:(?:[ \t].*)?)$/gm,
     (_line, key: string, value: string) => `${key}: ${JSON.stringify(value.trim())}`,
   );
 }
@@ -22,8 +25,14 @@ export function parseFrontMatter<Fields>(text: string, schema: z.ZodType<Fields>
   const end = lines.findIndex((line, index) => index > start && /^(---|\.\.\.)\s*$/.test(line));
   if (end < 0) return { kind: "invalid", line: start + 1, problem: "its front matter is never closed with ---" };
 
+  const header = lines.slice(start + 1, end).join("\n");
+  if (header.length > maxHeaderLength) {
+    const problem = "its front matter is over 16,000 characters. Move the long text below it";
+    return { kind: "invalid", line: start + 1, problem };
+  }
+
   const lineCounter = new LineCounter();
-  const yaml = quotingPlainColons(lines.slice(start + 1, end).join("\n"));
+  const yaml = quotingPlainColons(header);
   const document = parseDocument(yaml, { lineCounter, prettyErrors: false, logLevel: "silent" });
   const invalid = (offset: number, problem: string): FrontMatter<Fields> => ({
     kind: "invalid",

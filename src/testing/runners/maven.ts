@@ -12,7 +12,7 @@ function testFilter({ path: chosen, isFile, name }: Selection): string | undefin
 }
 
 function describe({ name, classname, message, trace }: FailedCase, module: string): Failure {
-  const [place] = [...trace.matchAll(/^\s+at ([\w.$/]+)\(([\w$]+\.\w+):(\d+)\)/gm)].flatMap(
+  const [place] = [...trace.matchAll(/^[ \t]+at ([\w.$/]+)\(([\w$]+\.\w+):(\d+)\)/gm)].flatMap(
     ([, method = "", source = "", line]) => {
       const inPackage = path.join(...method.split(".").slice(0, -2), source);
       const roots = ["test/java", "main/java", "test/kotlin", "main/kotlin"].map((root) =>
@@ -28,7 +28,7 @@ function describe({ name, classname, message, trace }: FailedCase, module: strin
   return {
     testName,
     ...place,
-    message: trace.split(/\n\s+at /, 1)[0] || message,
+    message: trace.split(/\n[ \t]+at /, 1)[0]?.trimEnd() || message,
     expected: compared?.[1],
     actual: compared?.[2],
   };

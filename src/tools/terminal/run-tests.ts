@@ -67,7 +67,7 @@ function describe({
   if (failed > failuresShown)
     lines.push(`\n${failed - failuresShown} more failed. Narrow the run with testPath or testName.`);
   if (parseWarning) {
-    const output = rawOutput.replace(/^\s+at .*(node:|node_modules).*\n/gm, "");
+    const output = rawOutput.replace(/^[ \t]+at .*(node:|node_modules).*\n/gm, "");
     const limit = success || parseWarning.startsWith("No tests") ? 600 : 3000;
     lines.push(
       parseWarning,
