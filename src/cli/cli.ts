@@ -1,12 +1,11 @@
 import { randomUUID } from "node:crypto";
 import type { Core } from "../app/core";
-import { createCore } from "../app/create-core";
 import type { Caller } from "../host/caller";
 import { alreadyApproved } from "../host/standing-answers";
-import { createHeadlessHost } from "./headless-host";
 
 /** What each command's `register` is given. */
 export interface Cli {
+  options(): GlobalOptions;
   /** Opens the core on `--workspace`, runs `work`, and closes it. A number from `work` is the exit code. */
   withCore(work: (core: Core, caller: Caller) => Promise<number | void>): Promise<void>;
 }
@@ -16,16 +15,19 @@ export interface GlobalOptions {
   trustWorkspace?: boolean;
 }
 
-const interruptedExitCode = 130;
+export const interruptedExitCode = 130;
+export const stopSignals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
-export function createCli(options: () => GlobalOptions): Cli {
+export function createCli(options: () => GlobalOptions & { isIndexProcess?: boolean }): Cli {
   return {
+    options,
     async withCore(work) {
-      const { workspace = ".", trustWorkspace = false } = options();
-      const core = await createCore(createHeadlessHost({ workspace, trustWorkspace, env: process.env }));
+      const { workspace = ".", trustWorkspace = false, isIndexProcess } = options();
+      const [{ createCore }, { createHeadlessHost }] = await Promise.all([import("../app/create-core"), import("./headless-host")]);
+      const core = await createCore(createHeadlessHost({ workspace, trustWorkspace, env: process.env, isIndexProcess }));
       const stop = new AbortController();
       // The first signal ends the work and its child processes in good order; a second one is not caught.
-      for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => stop.abort());
+      for (const signal of stopSignals) process.once(signal, () => stop.abort());
       const caller = {
         agent: "cli",
         conversationId: "cli",
@@ -43,4 +45,10 @@ export function createCli(options: () => GlobalOptions): Cli {
       }
     },
   };
+}
+
+/** Idle connections must not hold a command open, but what was written to a pipe must arrive. */
+export async function exit(): Promise<never> {
+  await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write("", done))));
+  process.exit();
 }

@@ -11,6 +11,7 @@ export interface HeadlessOptions {
   /** `--trust-workspace`: the answer to every question about what the workspace supplies. */
   trustWorkspace: boolean;
   env: NodeJS.ProcessEnv;
+  isIndexProcess?: boolean;
 }
 
 const progressIntervalMs = 2000;
@@ -26,7 +27,7 @@ function passingSecrets(): Secrets {
 }
 
 /** Everything that is not a command's answer goes to stderr. */
-export function createHeadlessHost({ workspace, trustWorkspace, env }: HeadlessOptions): Host {
+export function createHeadlessHost({ workspace, trustWorkspace, env, isIndexProcess }: HeadlessOptions): Host {
   const root = path.resolve(workspace);
   if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) {
     throw new ToolError(`${root} is not a folder. Give --workspace a folder that exists.`);
@@ -42,6 +43,7 @@ export function createHeadlessHost({ workspace, trustWorkspace, env }: HeadlessO
     dataHome: home,
     userHome: os.homedir(),
     env,
+    isIndexProcess,
     isTrusted: () => true,
     settings: new FileSettings(path.join(home, "settings.json"), path.join(root, ".vscode", "settings.json"), sayOnce),
     secrets: passingSecrets(),

@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { productVersion } from "../base/assets";
 import { codeOf, messageOf, ToolError } from "../base/errors";
-import { createCli, type GlobalOptions } from "./cli";
+import { createCli, exit, type GlobalOptions } from "./cli";
 import * as call from "./commands/call";
 import * as doctor from "./commands/doctor";
 import * as indexing from "./commands/indexing";
@@ -29,7 +29,5 @@ export async function main(argv: string[]): Promise<never> {
     console.error(error instanceof ToolError || !process.env.CODEBUDDY_DEBUG ? messageOf(error) : error);
     process.exitCode = 1;
   }
-  // Idle connections must not hold the command open, but what was written to a pipe must arrive.
-  await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write("", done))));
-  process.exit();
+  return exit();
 }

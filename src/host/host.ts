@@ -33,6 +33,8 @@ export interface Host {
   confirm(question: string, detail: string): Promise<boolean>;
   /** Asks for a value; undefined when the user declines or cannot be asked. */
   prompt(request: PromptRequest): Promise<string | undefined>;
+  /** This process may be kept busy and is started again if it crashes, so the index needs no other. */
+  isIndexProcess?: boolean;
   /** Absent on the command line. */
   editor?: EditorHost;
 }

@@ -1,10 +1,7 @@
-import type { ChildProcess } from "node:child_process";
 import { ToolError } from "../base/errors";
-import { shorten } from "../base/words";
 import type { Answer } from "../graph/answer";
 import type { Progress } from "../graph/refresher";
-import type { Host } from "../host/host";
-import { launch } from "./launch";
+import { openChannel, type Channel, type ChannelHost } from "./channel";
 import type { FromProcess, Request, ToProcess } from "./protocol";
 
 /** The index process ended by itself. The message is the cause. */
@@ -16,44 +13,28 @@ interface Pending {
   onMessage?(message: string): void;
 }
 
-const killAfterMs = 4000;
-
 /** One run of the index process. */
 export class Connection {
-  readonly ended: Promise<void>;
-  private readonly child: ChildProcess;
+  private readonly channel: Channel;
+  private readonly ended: Promise<void>;
   private readonly pending = new Map<number, Pending>();
   private nextId = 1;
-  private errorOutput = "";
   private closing = false;
 
   constructor(
-    private readonly host: Pick<Host, "dataHome" | "env" | "log">,
+    private readonly host: ChannelHost,
     private readonly events: {
       progress(root: string, progress?: Progress): void;
       touched(): void;
       crashed(cause: string): void;
     },
   ) {
-    this.child = launch(host);
-    this.child.stderr?.setEncoding("utf8").on("data", (text: string) => {
-      this.errorOutput = (this.errorOutput + text).slice(-4000);
-      host.log("debug", `index process: ${text.trimEnd()}`);
-    });
-    this.child.on("message", (message: FromProcess) => this.receive(message));
-    this.ended = new Promise<string>((resolve) => {
-      this.child.on("error", (error) => resolve(error.message));
-      this.child.on("exit", (code, signal) => {
-        const end = (): void => resolve(signal ? `killed by ${signal}` : `exit code ${code}`);
-        // Its last words may still be in the pipe.
-        if (this.closing) end();
-        else setTimeout(end, 20);
-      });
-    }).then((how) => this.end(how));
+    this.channel = openChannel(host, (message) => this.receive(message));
+    this.ended = this.channel.ended.then((cause) => this.end(cause));
   }
 
   get pid(): number | undefined {
-    return this.child.pid;
+    return this.channel.pid;
   }
 
   request(request: Request, signal: AbortSignal, onMessage?: (message: string) => void): Promise<Answer> {
@@ -74,16 +55,13 @@ export class Connection {
   }
 
   send(message: ToProcess): void {
-    // If the process is gone, its exit rejects whatever waits.
-    if (this.child.connected) this.child.send(message, () => undefined);
+    this.channel.send(message);
   }
 
   async close(): Promise<void> {
     this.closing = true;
-    if (this.child.connected) this.child.disconnect();
-    const timer = setTimeout(() => this.child.kill("SIGKILL"), killAfterMs);
+    await this.channel.close();
     await this.ended;
-    clearTimeout(timer);
   }
 
   private receive(message: FromProcess): void {
@@ -99,9 +77,7 @@ export class Connection {
     }
   }
 
-  private end(how: string): void {
-    const said = this.errorOutput.split("\n").findLast((line) => /error/i.test(line) && !/^\s+at /.test(line));
-    const cause = said ? `${how}: ${shorten(said.trim(), 300)}` : how;
+  private end(cause: string): void {
     if (!this.closing) this.events.crashed(cause);
     const error = this.closing ? new ToolError("CodeBuddy is closing.") : new ProcessEnded(cause);
     for (const pending of this.pending.values()) pending.reject(error);

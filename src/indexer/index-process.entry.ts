@@ -5,15 +5,11 @@ module.enableCompileCache();
 // Imported late, so that the cache serves it. Messages wait in the channel until there is a listener.
 const { IndexServer } = await import("./server");
 
-/** Whatever is still at work after this is ended with the process. Every store survives that. */
-const closeWithinMs = 2000;
-
 const server = new IndexServer(process.argv[2]!, (message) => {
   if (process.connected) process.send?.(message, undefined, undefined, () => undefined);
 });
 process.on("message", (message: ToProcess) => server.receive(message));
 function close(): void {
-  setTimeout(() => process.exit(), closeWithinMs);
   void server.close().finally(() => process.exit());
 }
 if (process.connected) process.on("disconnect", close);

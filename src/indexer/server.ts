@@ -1,3 +1,4 @@
+import { abortable } from "../base/async";
 import { messageOf, ToolError } from "../base/errors";
 import type { Answer } from "../graph/answer";
 import { ParserPool } from "../graph/parsing/parser-pool";
@@ -9,6 +10,8 @@ import type { FromProcess, Request, ToProcess } from "./protocol";
 /** A process that is still wanted this long after an answer is no one-off command, so watching the files will pay. */
 const followAfterMs = 1000;
 const progressEveryMs = 100;
+/** Whatever is still at work after this is left to end with the process. Every store survives that. */
+const closeWithinMs = 2000;
 
 /** The index process's side: it keeps the open projects and answers one client. */
 export class IndexServer {
@@ -35,7 +38,8 @@ export class IndexServer {
 
   async close(): Promise<void> {
     for (const request of this.requests.values()) request.abort();
-    await Promise.allSettled([...this.slots.values()].map((slot) => slot.close()));
+    const closing = Promise.allSettled([...this.slots.values()].map((slot) => slot.close()));
+    await abortable(closing, AbortSignal.timeout(closeWithinMs)).catch(() => undefined);
     this.parsers.close();
   }
 

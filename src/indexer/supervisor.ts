@@ -4,10 +4,8 @@ import type { Answer } from "../graph/answer";
 import type { Host } from "../host/host";
 import { Connection, ProcessEnded } from "./connection";
 import type { IndexProgress } from "./contract";
+import { Crashes } from "./crashes";
 import type { Request, ToProcess } from "./protocol";
-
-const maxCrashes = 3;
-const crashWindowMs = 5 * 60_000;
 
 /** Starts the index process when it is needed, and again after a crash, but not without end. */
 export class Supervisor {
@@ -18,7 +16,7 @@ export class Supervisor {
   private readonly crashed = new Emitter<string>();
   readonly onCrash = this.crashed.event;
   private connection: Connection | undefined;
-  private crashes: { time: number; cause: string }[] = [];
+  private readonly crashes = new Crashes();
   private closed = false;
 
   constructor(private readonly host: Host) {}
@@ -28,20 +26,17 @@ export class Supervisor {
   }
 
   get lastCrash(): string | undefined {
-    return this.crashes.at(-1)?.cause;
+    return this.crashes.last;
   }
 
   /** Why the process is not being started, if it is not. */
   get unavailable(): string | undefined {
-    if (this.crashes.filter(({ time }) => Date.now() - time < crashWindowMs).length < maxCrashes) return undefined;
-    return (
-      `The index process stopped ${maxCrashes} times in a few minutes (${this.lastCrash}), so it is not started again for now. ` +
-      "Use ripgrep_search meanwhile; index_codebase tries again."
-    );
+    const { excess } = this.crashes;
+    return excess && `${excess} Use ripgrep_search meanwhile; index_codebase tries again.`;
   }
 
   forgiveCrashes(): void {
-    this.crashes = [];
+    this.crashes.forgive();
   }
 
   async request(request: Request, signal: AbortSignal, onMessage?: (message: string) => void): Promise<Answer> {
@@ -77,7 +72,7 @@ export class Supervisor {
       touched: () => this.touched.fire(),
       crashed: (cause) => {
         this.connection = undefined;
-        this.crashes = [...this.crashes, { time: Date.now(), cause }].slice(-maxCrashes);
+        this.crashes.note(cause);
         this.host.log("error", `The index process stopped (${cause}).`);
         this.crashed.fire(cause);
       },

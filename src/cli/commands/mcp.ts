@@ -1,6 +1,7 @@
 import { Option, type Command } from "commander";
 import { mcpClients, writeMcpSetup, type McpClient } from "../../app/mcp-setup";
 import type { Cli } from "../cli";
+import { keepServing } from "../mcp/keeper";
 
 export function register(program: Command, cli: Cli): void {
   program
@@ -12,13 +13,11 @@ export function register(program: Command, cli: Cli): void {
         Object.keys(mcpClients),
       ),
     )
-    .action(({ allowEdits = false, setup }: { allowEdits?: boolean; setup?: McpClient }) =>
-      cli.withCore(async (core, { signal }) => {
-        if (setup)
-          return console.log(
-            `CodeBuddy is set up in ${await writeMcpSetup(core, setup, allowEdits)}. It names paths on this machine.`,
-          );
-        await (await import("../mcp/server")).serve(core, allowEdits, signal);
-      }),
-    );
+    .action(async ({ allowEdits = false, setup }: { allowEdits?: boolean; setup?: McpClient }) => {
+      if (!setup) return void (process.exitCode = await keepServing({ ...cli.options(), allowEdits }));
+      await cli.withCore(async (core) => {
+        const file = await writeMcpSetup(core, setup, allowEdits);
+        console.log(`CodeBuddy is set up in ${file}. It names paths on this machine.`);
+      });
+    });
 }

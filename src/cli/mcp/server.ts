@@ -6,6 +6,8 @@ import { productVersion } from "../../base/assets";
 import { nobodyToAsk } from "../../host/standing-answers";
 import type { BoundTool } from "../../pipeline/bound-tool";
 import { asCallResult } from "../call-result";
+import type { ServerOptions } from "./keeper";
+import { OpenRequests } from "./open-requests";
 import outputSchemas from "./output-schemas.generated.json";
 import { isServed } from "./served-tools";
 
@@ -24,7 +26,7 @@ function describe(tool: BoundTool): Tool {
   };
 }
 
-function createServer(core: Core, allowEdits: boolean, stop: AbortSignal): Server {
+function createServer(core: Core, allowEdits: boolean, open: OpenRequests): Server {
   const server = new Server(
     { name: "codebuddy", version: productVersion() },
     { capabilities: { tools: {} }, instructions },
@@ -49,30 +51,31 @@ function createServer(core: Core, allowEdits: boolean, stop: AbortSignal): Serve
       conversationId: "mcp",
       turnId: randomUUID(),
       user,
-      signal: AbortSignal.any([stop, mcpReq.signal]),
+      signal: mcpReq.signal,
     };
     const refusal = params.name.startsWith("mcp_")
       ? "CodeBuddy does not pass on the tools of other MCP servers."
       : undefined;
     return asCallResult(
-      await core.tools.call(params.name, params.arguments, caller, { scope, emit, refusal, alone: true }),
+      await open.during(mcpReq.id, () => core.tools.call(params.name, params.arguments, caller, { scope, emit, refusal, alone: true })),
     );
   });
   return server;
 }
 
 /** Serves on stdio until the client leaves or `signal` aborts. */
-export async function serve(core: Core, allowEdits: boolean, signal: AbortSignal): Promise<void> {
+export async function serve(core: Core, { allowEdits, openRequestsFile }: ServerOptions, signal: AbortSignal): Promise<void> {
   // The flag is the user's leave for ordinary edits. Files that run by themselves still need a review, and are refused.
   if (core.gate.state.mode === "ask") core.gate.choose({ mode: "auto" });
-  const stop = new AbortController();
-  const handle = serveStdio(() => createServer(core, allowEdits, stop.signal), {
+  const open = new OpenRequests(openRequestsFile);
+  const handle = serveStdio(() => createServer(core, allowEdits, open), {
     onerror: (error) => core.host.log("error", error.message),
   });
-  await new Promise((leave) => {
+  await new Promise<void>((leave) => {
     process.stdin.once("end", leave).once("close", leave);
-    signal.addEventListener("abort", leave);
+    if (signal.aborted) leave();
+    signal.addEventListener("abort", () => leave());
   });
-  stop.abort();
+  // This aborts the signal of every call that is still running.
   await handle.close();
 }
