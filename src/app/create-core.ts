@@ -87,6 +87,6 @@ export async function createCore(host: Host): Promise<Core> {
     conversations: () => (conversations ??= loadAgent()),
     checkHealth: () => checkHealth(host, { ...services, mcp }),
     dispose: async () =>
-      disposeAll(host, { ...services, mcp, conversations: await conversations?.catch(() => undefined) }),
+      disposeAll(host, { audit, ...services, mcp, conversations: await conversations?.catch(() => undefined) }),
   };
 }

@@ -72,16 +72,12 @@ async function extensionWith(project: Project, operation: string): Promise<Index
   throw new ToolError(`The index process cannot run ${operation}: ${why}. Run codebuddy doctor.`, { cause: failure });
 }
 
-/** Up to its first `await`, an operation reads one state of the graph, whatever another process commits meanwhile. */
+/** Up to its first `await`, an operation reads one state of the graph. */
 async function runOperation(project: Project, extension: IndexExtension, question: Question): Promise<unknown> {
   const { signal, progress } = question;
   signal.throwIfAborted();
-  project.db.exec("BEGIN");
-  try {
-    return extension.operations[question.operation]!(question.args as never, { signal, progress });
-  } finally {
-    if (project.db.isTransaction) project.db.exec("COMMIT");
-  }
+  const operation = extension.operations[question.operation]!;
+  return project.database.read(() => operation(question.args as never, { signal, progress }));
 }
 
 async function catchUp(project: Project, { refresh, signal }: Question): Promise<Lag | undefined> {

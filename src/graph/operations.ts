@@ -90,7 +90,9 @@ export const graphExtension = (project: Project) => {
           ? tracer.side(lookup.symbol, direction, args.depth, args)
           : undefined;
       const [callers, callees] = [side("inbound"), side("outbound")];
-      const overrides = linksOf(db, [lookup.symbol.id], "outbound", ["OVERRIDE"]).map(({ symbol }) => symbol.symbolId);
+      const isMember = lookup.symbol.symbolId !== lookup.symbol.name;
+      const overridden = isMember && callers ? linksOf(db, [lookup.symbol.id], "outbound", ["OVERRIDE"]) : [];
+      const overrides = overridden.map(({ symbol }) => symbol.symbolId);
       const otherUses =
         callers?.total === 0
           ? linksOf(db, [lookup.symbol.id], "inbound", ["CALL_REFERENCE", "USAGE", "INHERITS", "IMPLEMENTS"]).length

@@ -121,7 +121,7 @@ export class Project implements IndexedProject {
   }
 
   get revision(): number {
-    return readMeta(this.db, "revision") ?? 0;
+    return this.database.revision;
   }
 
   get repository(): Repository | undefined {

@@ -51,8 +51,7 @@ export class Refresher {
 
   /** The files as the committed graph has them, whichever process wrote it. */
   get files(): FileRecords {
-    const db = this.parts.database.reader;
-    const revision = readMeta(db, "revision") ?? 0;
+    const { reader: db, revision } = this.parts.database;
     if (this.committed?.revision !== revision) {
       // Another process may have stored a state of the tree that came and went between two looks of this one.
       if (this.committed) this.foreignWrite = { before: this.foreignWrite?.before ?? this.committed.files };
@@ -142,7 +141,7 @@ export class Refresher {
   /** All that can call for an update without any file changing. */
   private circumstances(): string {
     const { database, repository, maxFileKilobytes } = this.parts;
-    return `${readMeta(database.reader, "revision")} ${headStamp(repository())} ${maxFileKilobytes()}`;
+    return `${database.revision} ${headStamp(repository())} ${maxFileKilobytes()}`;
   }
 
   private async updaterAt(revision: number, files: FileRecords): Promise<{ revision: number; updater: Updater }> {

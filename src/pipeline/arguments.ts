@@ -27,6 +27,7 @@ export function parseArguments(tool: string, input: z.ZodObject, args: unknown):
 
 /** Collects unknown names, and drops the `null` that models write for an argument that they mean to leave out. */
 function clean(schema: z.core.$ZodType, value: unknown, place: string, unknown: string[]): unknown {
+  if (typeof value !== "object") return value;
   if (schema instanceof z.ZodOptional || schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault) {
     return clean(schema.unwrap(), value, place, unknown);
   }

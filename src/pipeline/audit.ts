@@ -1,17 +1,15 @@
-import { existsSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import path from "node:path";
-import { isMissing, messageOf } from "../base/errors";
-import { appendJsonLine, readJsonLines } from "../base/json-lines";
+import { messageOf } from "../base/errors";
+import { readJsonLines } from "../base/json-lines";
 import { SecretMask } from "../base/secrets";
 import { shorten } from "../base/words";
 import type { Host } from "../host/host";
 import { auditRecord, type AuditQuery, type AuditRecord } from "../protocol/audit";
 import type { Workspace } from "../workspace/workspace";
 import { isObject } from "./arguments";
+import { rotatedFiles, RotatingLog } from "./rotating-log";
 
 const formatVersion = 1;
-const rotateAtBytes = 5 * 1024 * 1024;
-const rotatedFilesKept = 5;
 const maxValueLength = 2000;
 const maxListLength = 50;
 const maxDepth = 8;
@@ -19,6 +17,8 @@ const maxDepth = 8;
 /** Stage 6: a line for every call, whatever became of it. */
 export class AuditLog {
   private readonly secrets: SecretMask;
+  private readonly log = new RotatingLog(() => this.workspace.ownFileForWriting("logs/audit.jsonl"));
+  private readonly spareLog = new RotatingLog(() => this.spareFile);
   private warned = false;
 
   constructor(
@@ -45,13 +45,13 @@ export class AuditLog {
       reason: this.masked("", record.reason),
     };
     try {
-      appendRotating(this.workspace.ownFileForWriting("logs/audit.jsonl"), line);
+      this.log.append(line);
     } catch (error) {
       if (!this.warned)
         this.host.notify("warn", `The audit log goes to ${this.spareFile} for now: ${messageOf(error)}`);
       this.warned = true;
       try {
-        appendRotating(this.spareFile, line);
+        this.spareLog.append(line);
       } catch (again) {
         this.host.log("error", `A call of ${record.tool} could not be audited: ${messageOf(again)}`);
       }
@@ -73,6 +73,11 @@ export class AuditLog {
     return found;
   }
 
+  dispose(): void {
+    this.log.close();
+    this.spareLog.close();
+  }
+
   private masked(name: string, value: unknown, depth = 0): unknown {
     // Masking sees more than is kept, so that the cut never leaves the front of a secret.
     if (typeof value === "string")
@@ -85,25 +90,4 @@ export class AuditLog {
     if (!isObject(value)) return value;
     return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, this.masked(key, inner, depth + 1)]));
   }
-}
-
-/** Newest first. */
-function rotatedFiles(file: string): string[] {
-  const folder = path.dirname(file);
-  const names = existsSync(folder) ? readdirSync(folder).filter((name) => /^audit-.+\.jsonl$/.test(name)) : [];
-  return names.sort((a, b) => (a < b ? 1 : -1)).map((name) => path.join(folder, name));
-}
-
-function appendRotating(file: string, line: object): void {
-  if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) >= rotateAtBytes) {
-    // Each process rotates to a name of its own, so two at once lose nothing.
-    const stamp = new Date().toISOString().replace(/\D/g, "");
-    try {
-      renameSync(file, path.join(path.dirname(file), `audit-${stamp}-${process.pid}.jsonl`));
-    } catch (error) {
-      if (!isMissing(error)) throw error;
-    }
-    for (const old of rotatedFiles(file).slice(rotatedFilesKept)) rmSync(old, { force: true });
-  }
-  appendJsonLine(file, line);
 }

@@ -5,12 +5,13 @@ import type { BoundTool } from "./bound-tool";
 export type ToolScope = readonly string[] | undefined;
 
 export function isInScope({ name, group }: Pick<BoundTool, "name" | "group">, scope: ToolScope): boolean {
+  if (!scope || scope.includes(name)) return true;
   return (
-    scope?.some((given) => {
+    scope.some((given) => {
       const entry = given.toLowerCase();
       if (entry.endsWith("*")) return name.startsWith(entry.slice(0, -1));
       return entry === name || entry === group || toolKnownAs(entry) === name;
-    }) ?? true
+    })
   );
 }
 

@@ -3,6 +3,8 @@ import module from "node:module";
 import type { ServerOptions } from "./keeper";
 
 module.enableCompileCache();
+// Every message is checked against several schemas, and those made after this are compiled at their first use.
+await import("zod/compile");
 // Imported late, so that the cache serves them.
 const [{ messageOf }, { createCli, exit }, { refusedExitCode }, { serve }] = await Promise.all([
   import("../../base/errors"),

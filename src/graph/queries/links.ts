@@ -42,8 +42,10 @@ function linkRows(db: DatabaseSync, ids: number[], direction: Direction, types: 
   const { test, value } = among(ids);
   const sql = `SELECT ${symbolColumns}, e.${near}, e.type, e.tier, e.confidence, e.line, e.col, e.origin
     FROM edges e JOIN nodes n ON n.id = e.${far} LEFT JOIN files f ON f.id = n.file_id
-    WHERE e.${near} ${test} AND instr(?, ' ' || e.type || ' ') ORDER BY e.line, e.col`;
-  return tuples<Row>(db, sql, value, ` ${types.join(" ")} `);
+    WHERE e.${near} ${test} AND instr(?, ' ' || e.type || ' ')`;
+  // Setting up SQLite's sorter costs more than sorting the usual few rows here.
+  const rows = tuples<Row>(db, sql, value, ` ${types.join(" ")} `);
+  return rows.sort((a, b) => (a[13] ?? 0) - (b[13] ?? 0) || (a[14] ?? 0) - (b[14] ?? 0));
 }
 
 /** The links of these nodes, in source order of their far ends. Matches by name alone are among them. */

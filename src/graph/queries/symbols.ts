@@ -131,9 +131,10 @@ export function exactMatches(db: DatabaseSync, { id, paths, line }: Reference): 
       .sort(bySourceOrder);
   const notStructure = "n.label NOT IN ('Project', 'Package', 'Folder', 'File')";
   const named = (name: string): GraphSymbol[] => inScope(symbolsWhere(db, `n.name = ? AND ${notStructure}`, name));
-  const byId = inScope(symbolsWhere(db, `n.symbol_id = ? AND ${notStructure}`, id));
+  const direct = inScope(symbolsWhere(db, `(n.symbol_id = ? OR n.name = ?) AND ${notStructure}`, id, id));
+  const byId = direct.filter((it) => it.symbolId === id);
   // A bare name means a method of that name as much as a function, unless a path narrows it to one with that id.
-  const byName = paths && byId.length ? [] : named(id).filter((it) => it.symbolId !== id);
+  const byName = paths && byId.length ? [] : direct.filter((it) => it.symbolId !== id);
   if (byId.length || byName.length) return [...byId, ...byName];
   const loose = (text: string): string => `.${text.replace(/#|::|->/g, ".").replace(/\(\)$/, "")}`;
   const qualified = named(loose(id).split(".").at(-1)!).filter((it) =>

@@ -57,6 +57,7 @@ function versionOf(db: DatabaseSync): number {
  */
 export class GraphDatabase {
   private readonly writes = new Queue();
+  private snapshot: { revision?: number } | undefined;
   private readonly identity: string | undefined;
 
   private constructor(
@@ -95,6 +96,24 @@ export class GraphDatabase {
   /** True once another process has cleared or replaced the index, after which these connections see a dead file. */
   get replaced(): boolean {
     return identityOf(this.file) !== this.identity;
+  }
+
+  /** Grows with every update that is committed; 0 before the first. */
+  get revision(): number {
+    const read = (): number => readMeta(this.reader, "revision") ?? 0;
+    return this.snapshot ? (this.snapshot.revision ??= read()) : read();
+  }
+
+  /** Until it returns, `work` reads one state of the graph, whatever another process commits meanwhile. */
+  read<T>(work: () => T): T {
+    run(this.reader, "BEGIN");
+    this.snapshot = {};
+    try {
+      return work();
+    } finally {
+      this.snapshot = undefined;
+      if (this.reader.isTransaction) run(this.reader, "COMMIT");
+    }
   }
 
   /** Runs `work` in a transaction, after this process's earlier writes and any other process's present one. */

@@ -29,7 +29,7 @@ export function evidence({
   confidence,
   seenAtRunTime,
 }: Pick<Link, "type" | "tier" | "confidence" | "seenAtRunTime">): string {
-  return `[${type === "CALLS" ? "" : `${type} `}${tier} ${Number(confidence.toFixed(2))}${seenAtRunTime ? ", seen at run time" : ""}]`;
+  return `[${type === "CALLS" ? "" : `${type} `}${tier} ${Math.round(confidence * 100) / 100}${seenAtRunTime ? ", seen at run time" : ""}]`;
 }
 
 /** Most rows of a list rest on the same evidence, and repeating it would take a quarter of the answer. It is said once. */
