@@ -23,8 +23,13 @@ export function createCli(options: () => GlobalOptions & { isIndexProcess?: bool
     options,
     async withCore(work) {
       const { workspace = ".", trustWorkspace = false, isIndexProcess } = options();
-      const [{ createCore }, { createHeadlessHost }] = await Promise.all([import("../app/create-core"), import("./headless-host")]);
-      const core = await createCore(createHeadlessHost({ workspace, trustWorkspace, env: process.env, isIndexProcess }));
+      const [{ createCore }, { createHeadlessHost }] = await Promise.all([
+        import("../app/create-core"),
+        import("./headless-host"),
+      ]);
+      const core = await createCore(
+        createHeadlessHost({ workspace, trustWorkspace, env: process.env, isIndexProcess }),
+      );
       const stop = new AbortController();
       // The first signal ends the work and its child processes in good order; a second one is not caught.
       for (const signal of stopSignals) process.once(signal, () => stop.abort());

@@ -6,13 +6,11 @@ export type ToolScope = readonly string[] | undefined;
 
 export function isInScope({ name, group }: Pick<BoundTool, "name" | "group">, scope: ToolScope): boolean {
   if (!scope || scope.includes(name)) return true;
-  return (
-    scope.some((given) => {
-      const entry = given.toLowerCase();
-      if (entry.endsWith("*")) return name.startsWith(entry.slice(0, -1));
-      return entry === name || entry === group || toolKnownAs(entry) === name;
-    })
-  );
+  return scope.some((given) => {
+    const entry = given.toLowerCase();
+    if (entry.endsWith("*")) return name.startsWith(entry.slice(0, -1));
+    return entry === name || entry === group || toolKnownAs(entry) === name;
+  });
 }
 
 /** Stage 1: the built-in tools that an agent's role gives it. */

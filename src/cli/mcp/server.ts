@@ -57,14 +57,20 @@ function createServer(core: Core, allowEdits: boolean, open: OpenRequests): Serv
       ? "CodeBuddy does not pass on the tools of other MCP servers."
       : undefined;
     return asCallResult(
-      await open.during(mcpReq.id, () => core.tools.call(params.name, params.arguments, caller, { scope, emit, refusal, alone: true })),
+      await open.during(mcpReq.id, () =>
+        core.tools.call(params.name, params.arguments, caller, { scope, emit, refusal, alone: true }),
+      ),
     );
   });
   return server;
 }
 
 /** Serves on stdio until the client leaves or `signal` aborts. */
-export async function serve(core: Core, { allowEdits, openRequestsFile }: ServerOptions, signal: AbortSignal): Promise<void> {
+export async function serve(
+  core: Core,
+  { allowEdits, openRequestsFile }: ServerOptions,
+  signal: AbortSignal,
+): Promise<void> {
   // The flag is the user's leave for ordinary edits. Files that run by themselves still need a review, and are refused.
   if (core.gate.state.mode === "ask") core.gate.choose({ mode: "auto" });
   const open = new OpenRequests(openRequestsFile);

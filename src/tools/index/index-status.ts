@@ -48,7 +48,7 @@ export const indexStatus = defineTool({
         const crash = index.lastCrash && `The index process was started again after it stopped (${index.lastCrash}).`;
         return {
           text: lines(describe(status, at, verbose), runs, crash),
-          data: { ...status, resolvedAs, analysisRuns },
+          data: { ...status, resolvedAs, analysisRuns, pid: index.pid },
         };
       });
     } catch (error) {

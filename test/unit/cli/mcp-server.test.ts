@@ -1,8 +1,10 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
+import { DatabaseSync } from "node:sqlite";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, onTestFinished, test } from "vitest";
+import { graphFileIn, indexFolderOf } from "../../../src/graph/store/location";
 import { auditRecords, openCore, runCli, testEnvironment } from "../../support/core";
 import { initRepository, tempFolder } from "../../support/folders";
 
@@ -15,18 +17,15 @@ const files = {
 async function connect(command: string, args: string[], home: string, mode: "legacy" | "auto" = "legacy") {
   const client = new Client({ name: "test", version: "1" }, { versionNegotiation: { mode } });
   await client.connect(
-    new StdioClientTransport({ command, args, env: testEnvironment(home) as Record<string, string> }),
+    new StdioClientTransport({ command, args, env: testEnvironment(home) as Record<string, string>, stderr: "ignore" }),
   );
   onTestFinished(() => client.close());
   return client;
 }
 
+const cliScript = path.join(import.meta.dirname, "../../../dist/cli.js");
 const serve = (root: string, home: string, ...flags: string[]) =>
-  connect(
-    process.execPath,
-    [path.join(import.meta.dirname, "../../../dist/cli.js"), "mcp", "--workspace", root, ...flags],
-    home,
-  );
+  connect(process.execPath, [cliScript, "mcp", "--workspace", root, ...flags], home);
 
 test("every served tool answers the official client within its output schema, with progress and an audit record", async () => {
   const root = initRepository(tempFolder(files));
@@ -105,4 +104,53 @@ test("--setup adds a server that works to a client's file, and keeps the rest of
   const { core } = await openCore({ ...place, trustWorkspace: true });
   await core.mcp.startAll();
   expect(core.mcp.status.servers).toEqual([]);
+});
+
+const isRunning = (pid: number) => {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+};
+
+/** The process that serves, which is the one that indexes. */
+const servingPid = async (client: Client) =>
+  ((await client.callTool({ name: "index_status" })).structuredContent as { pid: number }).pid;
+
+test.each(["legacy", "auto"] as const)(
+  "a crash answers the open call with its cause, and the same connection (%s) goes on, but not without end",
+  async (mode) => {
+    const [root, home] = [tempFolder(files), tempFolder()];
+    const client = await connect(process.execPath, [cliScript, "mcp", "--workspace", root], home, mode);
+    const closed = new Promise((resolve) => (client.onclose = () => resolve("closed")));
+    const crashDuringACall = async () => {
+      const pid = await servingPid(client);
+      // While another writer holds the graph, the call cannot end by itself.
+      const other = new DatabaseSync(graphFileIn(indexFolderOf(home, root)), { timeout: 30_000 });
+      other.exec("BEGIN IMMEDIATE");
+      const onprogress = () => isRunning(pid) && process.kill(pid, "SIGKILL");
+      return client
+        .callTool({ name: "index_codebase", arguments: { forceReindex: true } }, { onprogress })
+        .finally(() => other.close());
+    };
+
+    for (let crash = 0; crash < 2; crash++) {
+      await expect(crashDuringACall()).rejects.toThrow(/The index process stopped .* started again/);
+      const answer = await client.callTool({ name: "trace_path", arguments: { function_name: "total" } });
+      expect(answer.structuredContent).toMatchObject({ callers: [{ symbolId: "checkout" }] });
+    }
+    await expect(crashDuringACall()).rejects.toThrow("stopped 3 times");
+    expect(await closed).toBe("closed");
+  },
+);
+
+test("the server ends with its keeper, and a folder that is not there is refused once", async () => {
+  const client = await serve(tempFolder(files), tempFolder());
+  const pid = await servingPid(client);
+  process.kill((client.transport as StdioClientTransport).pid!, "SIGKILL");
+  await expect.poll(() => isRunning(pid), { timeout: 30_000 }).toBe(false);
+
+  const { code, stderr } = await runCli(["mcp", "--workspace", "nowhere"], { root: tempFolder(), home: tempFolder() });
+  expect({ code, refusals: stderr.match(/is not a folder/g)?.length }).toEqual({ code: 1, refusals: 1 });
 });

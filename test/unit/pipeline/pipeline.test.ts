@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, rmSync, symlinkSync } from "node:fs";
+import { appendFileSync, mkdirSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
@@ -125,6 +125,22 @@ describe("the audit log", () => {
     await call("list_files");
     expect(readdirSync(path.join(root, ".codebuddy/logs"))).toHaveLength(2);
     expect((await core.audit.read()).map(({ agent }) => agent)).toEqual(["main", "old"]);
+  });
+
+  test("loses no record of a burst to a log that is deleted or cut short meanwhile", async () => {
+    const { call, root, core } = await openCore();
+    const think = (thought: string) => call("think", { thought });
+    await think("before");
+    rmSync(path.join(root, ".codebuddy"), { recursive: true });
+    await think("after a deletion");
+    await think("größer");
+    appendFileSync(core.audit.file, '{"cut":');
+    await think("after a crash");
+    expect((await core.audit.read()).map(({ args }) => args.thought)).toEqual([
+      "after a crash",
+      "größer",
+      "after a deletion",
+    ]);
   });
 
   test("is never written through a link that leaves .codebuddy", async () => {
