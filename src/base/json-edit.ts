@@ -1,4 +1,4 @@
-import { applyEdits, modify } from "jsonc-parser";
+import { applyEdits, modify, type Edit } from "jsonc-parser";
 import { ToolError } from "./errors";
 import { readTextIfExists, withFileLock, writeAtomic } from "./files";
 import { parseJsonc } from "./jsonc";
@@ -10,9 +10,14 @@ export function setJsonValue(file: string, path: string[], value: unknown): Prom
     const json = parseJsonc(text);
     if (json.kind === "invalid")
       throw new ToolError(`${file}:${json.line} is not JSON (${json.problem}). Mend it first.`);
-    await writeAtomic(
-      file,
-      applyEdits(text, modify(text, path, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } })),
-    );
+    const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
+    const formattingOptions = { insertSpaces: !indent.includes("\t"), tabSize: indent.length };
+    let edits: Edit[];
+    try {
+      edits = modify(text, path, value, { formattingOptions });
+    } catch (cause) {
+      throw new ToolError(`${file} has no object in which to set ${path.join(".")}. Mend it first.`, { cause });
+    }
+    await writeAtomic(file, applyEdits(text, edits));
   });
 }

@@ -2,6 +2,7 @@ import { closeSync, fstatSync, mkdirSync, openSync, readSync, writeFileSync } fr
 import { readFile } from "node:fs/promises";
 import path from "node:path";
 import { isMissing } from "./errors";
+import { splitLines } from "./lines";
 import { decodeText } from "./text";
 
 /**
@@ -28,22 +29,19 @@ export interface JsonLines {
 }
 
 /** A crash can cut a line inside a character. That must not make the other lines pass for another encoding. */
-function linesOf(bytes: Buffer): string[] {
+function decodeLines(bytes: Buffer): string[] {
   const { text, encoding } = decodeText(bytes);
   if (!encoding.startsWith("utf")) {
-    return bytes
-      .toString("latin1")
-      .split(/\r\n|\r|\n/)
-      .map((line) => decodeText(Buffer.from(line, "latin1")).text);
+    return splitLines(bytes.toString("latin1")).map((line) => decodeText(Buffer.from(line, "latin1")).text);
   }
   // Splitting at a plain string is several times faster, and our own files have no carriage returns.
-  return text.includes("\r") ? text.split(/\r\n|\r|\n/) : text.split("\n");
+  return text.includes("\r") ? splitLines(text) : text.split("\n");
 }
 
 /** Every record that can be read. A missing file has none. */
 export async function readJsonLines(file: string): Promise<JsonLines> {
   const result: JsonLines = { records: [], damaged: [] };
-  linesOf(
+  decodeLines(
     await readFile(file).catch((error: unknown) => (isMissing(error) ? Buffer.alloc(0) : Promise.reject(error))),
   ).forEach((text, index) => {
     if (!text.trim()) return;

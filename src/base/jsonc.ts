@@ -1,9 +1,10 @@
 import { findNodeAtLocation, parse, parseTree, printParseErrorCode, type ParseError } from "jsonc-parser";
 import type { z } from "zod";
+import { splitLines } from "./lines";
 
 export type JsonResult = { kind: "parsed"; value: unknown } | { kind: "invalid"; line: number; problem: string };
 
-const lineAt = (text: string, offset: number): number => text.slice(0, offset).split(/\r\n|\r|\n/).length;
+const lineAt = (text: string, offset: number): number => splitLines(text.slice(0, offset)).length;
 
 /** The line on which a value inside a JSON text begins. */
 export function lineOfValue(text: string, path: (string | number)[]): number {

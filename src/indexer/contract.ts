@@ -61,8 +61,6 @@ export interface KnownProject {
   index?: IndexSummary;
 }
 
-export type IndexAnswer<Result> = Answer<Result>;
-
 export interface CallOptions {
   target?: IndexTarget;
   signal: AbortSignal;
@@ -87,9 +85,9 @@ export interface Index {
     name: Name,
     args: ArgsOf<Name>,
     options: CallOptions,
-  ): Promise<IndexAnswer<ResultOf<Name>>>;
+  ): Promise<Answer<ResultOf<Name>>>;
   /** A hover's facts. Asked again while nothing has changed, they come from memory. */
-  factsAt(word: ArgsOf<"factsAt">, options: CallOptions): Promise<IndexAnswer<ResultOf<"factsAt">>>;
+  factsAt(word: ArgsOf<"factsAt">, options: CallOptions): Promise<Answer<ResultOf<"factsAt">>>;
   /** The projects that a call with this target and these arguments is about. */
   places(target?: IndexTarget, args?: unknown): Promise<Place[]>;
   /** The workspace's folders and the registered projects. */

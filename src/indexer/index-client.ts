@@ -2,6 +2,7 @@ import { messageOf } from "../base/errors";
 import type { Event } from "../base/events";
 import type { HealthCheck } from "../base/health";
 import { count } from "../base/words";
+import type { Answer } from "../graph/answer";
 import type { SettingValues } from "../graph/project-settings";
 import type { Progress } from "../graph/refresher";
 import type { Host } from "../host/host";
@@ -12,7 +13,6 @@ import type {
   ArgsOf,
   CallOptions,
   Index,
-  IndexAnswer,
   IndexProgress,
   IndexTarget,
   KnownProject,
@@ -72,7 +72,7 @@ export class IndexClient implements Index {
     name: Name,
     args: ArgsOf<Name>,
     { target, signal, onProgress, withoutIndex }: CallOptions,
-  ): Promise<IndexAnswer<ResultOf<Name>>> {
+  ): Promise<Answer<ResultOf<Name>>> {
     const [place] = (await this.places(target, args)) as [Place];
     const { root, prefix } = place;
     const settings = this.settings();
@@ -101,7 +101,7 @@ export class IndexClient implements Index {
     }
   }
 
-  factsAt(word: ArgsOf<"factsAt">, options: CallOptions): Promise<IndexAnswer<ResultOf<"factsAt">>> {
+  factsAt(word: ArgsOf<"factsAt">, options: CallOptions): Promise<Answer<ResultOf<"factsAt">>> {
     const key = JSON.stringify([word, options.target]);
     return this.recent.get(
       key,
