@@ -43,7 +43,7 @@ export enum Op {
   /** [class] */
   Self,
   Super,
-  /** The name; [List of Parameters, result, List of TypeParameters]. */
+  /** The name; [List of Parameters, result, List of TypeParameters, the type of `this` if it is written]. */
   Function,
   /** The name; [type]. */
   Parameter,
@@ -73,6 +73,8 @@ export enum Op {
   Predicate,
   /** The places where a name may be declared, nearest first. */
   First,
+  /** [function type, what `this` is if that type does not say] */
+  ReceiverOf,
 }
 
 export enum Flag {
@@ -105,7 +107,13 @@ export const typePrefix = "%";
 export const extensionPrefix = "+";
 
 /** Members with no name of their own. */
-export const special = { call: "()", construct: "new()", index: "[]", moduleValue: "export=" } as const;
+export const special = {
+  call: "()",
+  construct: "new()",
+  index: "[]",
+  moduleValue: "export=",
+  metaclass: "metaclass=",
+} as const;
 
 export class Term {
   /** Its place in the stored code, while that is being written. */

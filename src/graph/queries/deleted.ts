@@ -1,6 +1,6 @@
 // The graph has no edge to what is gone. So the files that a diff can have affected are resolved twice, among the files
 // as they are and as they were, and a reference that then led to a deleted symbol and now leads nowhere is a user of it.
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { pacer } from "../../base/pacer";
 import { GitError, readGitBytes } from "../../git/run";
 import type { Definition, FileFacts, ProjectFiles } from "../facts";
 import { extractFile, languageFor } from "../languages";
@@ -53,10 +53,11 @@ export async function deletedButUsed(
   // A name that is imported or exported again, and never used, is no part of what its file's edges rest on.
   const losers = [...comparison.gone.keys()].flatMap((path) => records.get(path)?.nodeId ?? []);
   const importers = new Set(linksOf(project.db, losers, "inbound", ["IMPORTS"]).map(({ symbol }) => symbol.path));
+  const pace = pacer(signal);
   const deleted = new Map<Gone, Deleted>();
   for (const { id, path, nodeId } of [...records.values()].sort((a, b) => (a.path < b.path ? -1 : 1))) {
     if (!affected.has(id) && !importers.has(path) && !old.has(path)) continue;
-    await nextTurn(undefined, { signal });
+    await pace();
     for (const { gone, reference, target } of comparison.brokenIn(path)) {
       const { type, source, line, column } = reference;
       const user = source < 0 ? nodeId : store.nodeIds(id)[source]!;

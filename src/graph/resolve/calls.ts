@@ -1,5 +1,5 @@
 import { Flag, Op, special } from "../languages/terms";
-import { inferParameter } from "./generics";
+import { expectedOf, inferParameter } from "./generics";
 import type { Inference } from "./inference";
 import type { Node } from "./nodes";
 import {
@@ -67,6 +67,14 @@ export class Calls {
     return unionOf(this.signatures(type), (callee) => {
       const parameter = this.parameterFor(callee, String(position));
       return parameter && parameter.flags & Flag.Typed ? this.inference.partOf(callee, parameter) : notKnown;
+    });
+  }
+
+  /** What a function type says that `this` is. */
+  receiverOf(type: Type): Type {
+    return unionOf(this.signatures(type), (callee) => {
+      const declared = callee.node.kids[3];
+      return declared ? this.inference.partOf(callee, declared) : notKnown;
     });
   }
 
@@ -199,7 +207,10 @@ export class Calls {
       const position = own.indexOf(parameter);
       const explicit = call.kids.find(({ op, text }) => op === Op.Keyword && text === `<${position}>`);
       if (explicit) return inference.typeOf(explicit);
-      if (!callee) return undefined;
+      if (!callee) {
+        const expected = made && position >= 0 ? expectedOf(parameter, made, call, inference) : notKnown;
+        return expected.length ? expected : undefined;
+      }
       if (parameter.op === Op.Parameter) {
         const given = callee.node.kid(0).kids.includes(parameter) ? this.argumentsFor(callee, parameter, call) : [];
         return given.length ? unionOf(given, (argument) => inference.typeOf(argument)) : undefined;
@@ -207,7 +218,7 @@ export class Calls {
       if (position < 0 && !inference.dialect.hasProtocols) return undefined;
       const type = inferParameter(parameter, callee, call, made, inference);
       if (type.length || position < 0) return type.length ? type : undefined;
-      const fallback = inference.typeOf(parameter.kid(1));
+      const fallback = inference.partOf(callee, parameter.kid(1));
       return fallback.length ? fallback : undefined;
     });
     if (made)

@@ -28,6 +28,10 @@ export function inferParameter(
     return own.kind === "variable" ? actual() : unionOf(actual(), instanceOf);
   }
 
+  function holdsWanted(type: Type | undefined): boolean {
+    return type?.some(({ node }) => node === wanted) ?? false;
+  }
+
   function instanceOf(value: Value): Type {
     if (value.kind === "class") return [{ ...value, kind: "instance" }];
     return value.kind === "variableClass" ? [{ ...value, kind: "variable" }] : notKnown;
@@ -40,7 +44,8 @@ export function inferParameter(
     switch (pattern.kind) {
       case "instance": {
         const isIterable = node.file.isPrelude && node.text === "Iterable";
-        return firstOf(hierarchy.typeParameters(node), (parameter) => {
+        const parameters = hierarchy.typeParameters(node);
+        const found = firstOf(parameters, (parameter) => {
           const argument = each((value) =>
             isIterable
               ? inference.elements([value])
@@ -48,6 +53,21 @@ export function inferParameter(
           );
           return match(pattern.bindings?.(parameter) ?? notKnown, argument, depth);
         });
+        // An object literal descends from no interface, so it is compared member by member.
+        const mayBeLiteral = node.flags & Flag.Interface && !node.file.isPrelude && !inference.dialect.hasProtocols;
+        if (found.length || !mayBeLiteral || !parameters.some((it) => holdsWanted(pattern.bindings?.(it))))
+          return found;
+        return firstOf(actual(), (value) =>
+          firstOf(value.kind === "object" ? value.node.declarations : [], (entry) =>
+            match(members.typeOf(members.find([pattern], entry.text)), () => inference.partOf(value, entry), depth),
+          ),
+        );
+      }
+      case "predicate": {
+        const proven = each((value) =>
+          value.kind === "predicate" ? inference.partOf(value, value.node.kid(0)) : notKnown,
+        );
+        return match(inference.partOf(pattern, node.kid(0)), proven, depth);
       }
       case "tuple":
         return firstOf(node.kids, (kid, at) =>
@@ -85,12 +105,19 @@ export function inferParameter(
     return match(made ? inference.partOf(callee, parameter) : inference.typeOf(parameter), given, 0);
   });
   if (fromArguments.length) return fromArguments;
-  const expected = (): Type => inference.typeOf(call.kid(1));
-  if (made) return unionOf(expected(), (value) => hierarchy.viewAs(value, made.node)?.bindings?.(wanted) ?? notKnown);
-  return match(inference.typeOf(callee.node.kid(1)), expected, 0);
+  if (made) return expectedOf(wanted, made, call, inference);
+  return match(inference.typeOf(callee.node.kid(1)), () => inference.typeOf(call.kid(1)), 0);
 }
 
-function firstOf<T>(items: T[], attempt: (item: T, position: number) => Type): Type {
+/** A class's type parameter, as it is in the instance that a construction is expected to give. */
+export function expectedOf(wanted: Node, made: Value, call: Node, inference: Inference): Type {
+  return unionOf(
+    inference.typeOf(call.kid(1)),
+    (value) => inference.hierarchy.viewAs(value, made.node)?.bindings?.(wanted) ?? notKnown,
+  );
+}
+
+function firstOf<T>(items: readonly T[], attempt: (item: T, position: number) => Type): Type {
   for (const [position, item] of items.entries()) {
     const type = attempt(item, position);
     if (type.length) return type;

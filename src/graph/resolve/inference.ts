@@ -132,6 +132,10 @@ export class Inference {
         return this.calls.expectedArgument(kids[0]!, node.text);
       case Op.ParameterOf:
         return this.calls.parameterOf(first(), Number(node.text));
+      case Op.ReceiverOf: {
+        const declared = this.calls.receiverOf(first());
+        return declared.length ? declared : this.typeOf(kids[1]!);
+      }
       case Op.ResultOf:
         return this.calls.declaredResult(first());
       case Op.Instance:

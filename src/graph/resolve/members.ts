@@ -182,10 +182,17 @@ export class Members {
       const typed = declared.filter(({ flags }) => flags & Flag.Typed);
       hits.push(...typed.map(hit));
       if (hits.length && !dialect.hasOverloads) break;
-      untyped ??= declared.map(hit);
-      if (dialect.hasStatics && declared.some(({ flags }) => !(flags & Flag.Assigned))) break;
+      // So does a field's own declaration, where fields have one.
+      const isDeclared = dialect.hasStatics && declared.some(({ flags }) => !(flags & Flag.Assigned));
+      if (isDeclared || !untyped) untyped = declared.map(hit);
+      if (isDeclared) break;
     }
     if (hits.length || untyped) return { hits: hits.length ? hits : untyped!, values: notKnown };
+    if (dialect.hasProtocols && value.kind === "class" && name !== special.metaclass) {
+      const metaclass = this.typeOf(this.inClass(value, special.metaclass, written));
+      const found = this.find(metaclass, name);
+      if (found.hits.length) return found;
+    }
     if (dialect.hasStatics && value.kind === "instance" && isPlainName(name) && !isForeign) {
       return { hits: [], values: this.typeOf(this.inClass(value, special.index, written)) };
     }

@@ -1,4 +1,45 @@
 export const pythonFixtures: Record<string, [fixture: string, others?: Record<string, string[]>]> = {
+  "finds a metaclass's methods on its classes, and not on their instances": [
+    `
+    // file: nodes.py
+    class Meta(type):
+        def «=create»create(cls): ...
+    class Node(metaclass=Meta): ...
+    class «=Leaf»Leaf(Node):
+        @classmethod
+        def make(cls):
+            cls.«create»create()
+    Leaf.«create»create()
+    «Leaf»Leaf().«?create»create()`,
+  ],
+  "carries types through the library's holders, a yield, and tests joined by or": [
+    `
+    // file: jobs.py
+    import asyncio
+    from collections import defaultdict, deque
+    from contextvars import ContextVar
+    from typing import Generator
+    class Job:
+        def «=run»run(self): ...
+    class Task:
+        def «=task»run(self): ...
+    current: ContextVar[Job] = ContextVar("job")
+    async def «=load»load() -> Job: ...
+    async def work(queue: asyncio.Queue[Job], waiting: deque[Job], thing):
+        current.get().«run»run()
+        ContextVar[Task]("task").get().«task»run()
+        (await queue.get()).«run»run()
+        (await asyncio.create_task(«load»load())).«run»run()
+        waiting.popleft().«run»run()
+        defaultdict(Job)["a"].«run»run()
+        if isinstance(thing, Job) or isinstance(thing, Task):
+            thing.«run»«task»run()
+        if isinstance(inner := thing.inner, Job):
+            inner.«run»run()
+    def flow() -> Generator[Task, Job, None]:
+        job = yield
+        job.«run»run()`,
+  ],
   "a method that calls a field's method of its own name does not call itself": [
     `
     // file: cart.py

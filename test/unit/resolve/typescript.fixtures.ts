@@ -1,4 +1,59 @@
 export const typescriptFixtures: Record<string, [fixture: string, others?: Record<string, string[]>]> = {
+  "carries values through promises, each at its own place": [
+    `
+    // file: a.ts
+    export function «=a»open() {}
+    // file: b.ts
+    export function «=b»open() {}
+    // file: main.ts
+    class «=Cart»Cart { «=sum»sum() {} }
+    async function «=load»load() { return new «Cart»Cart(); }
+    async function main(ids: string[]) {
+      const [a, { open }] = await Promise.all([import("./a"), import("./b")]);
+      a.«a»open();
+      «b»open();
+      for (const cart of await Promise.all(ids.map(() => «load»load()))) cart.«sum»sum();
+      (await «load»load().then(() => «load»load())).«sum»sum();
+    }`,
+  ],
+  "narrows by either of two tests, by an assertion and by a guard that filters": [
+    `
+    // file: shapes.ts
+    class Box { «=box»area() {} }
+    class Ball { «=ball»area() {} }
+    function «=is»isBall(x: unknown): x is Ball { return true; }
+    function «=assert»assertBox(x: unknown): asserts x is Box {}
+    function measure(a: unknown, b: unknown, c: unknown, all: (Box | Ball)[], boxes: Box[]) {
+      if (a instanceof Box || «is»isBall(a)) a.«box»«ball»area();
+      «assert»assertBox(b);
+      b.«box»area();
+      assert(c instanceof Ball);
+      c.«ball»area();
+      all.filter(isBall)[0].«ball»area();
+      boxes.find((box) => box !== a).«box»area();
+    }`,
+  ],
+  "takes this, and type arguments, from the interface that an object literal is given as": [
+    `
+    // file: plugin.ts
+    class «=Editor»Editor { «=emit»emit() {} }
+    interface Plugin<State> { make(): State; use(state: State): void; start?: (this: { editor: Editor }) => void }
+    function «=define»define<State>(plugin: Plugin<State>) {}
+    «define»define({
+      make: () => new «Editor»Editor(),
+      use(state) { state.«emit»emit(); },
+      start() { this.editor.«emit»emit(); },
+    });`,
+  ],
+  "an inherited field keeps its type where a subclass assigns it": [
+    `
+    // file: walker.ts
+    class «=Scope»Scope { «=bind»bind() {} }
+    class Base { scope = new «Scope»Scope(); }
+    class Walker extends Base {
+      walk() { const { scope } = this; scope.«bind»bind(); this.scope = scope; }
+    }`,
+  ],
   "a method that calls a field's method of its own name does not call itself": [
     `
     // file: cart.ts

@@ -5,6 +5,8 @@ import { builtin, derived, external, Flag, list, member, Op, term, Term, union, 
 import { annotation } from "./annotations";
 import { Scope } from "./scope";
 
+type Fact = [path: string, value: Term];
+
 const operatorMethods: Record<string, string> = {
   "+": "__add__",
   "-": "__sub__",
@@ -105,7 +107,7 @@ export abstract class Expressions {
       case "yield": {
         const value = this.value(children[0]);
         this.scope.yields.push(node.has("from") ? derived(Op.Element, value) : value);
-        return unknown;
+        return node.has("from") ? unknown : this.scope.sent;
       }
       default:
         for (const child of children) this.value(child);
@@ -151,7 +153,10 @@ export abstract class Expressions {
     if (name === "cast" && nodes.length === 2) return [this.annotation(nodes[0]!), this.value(nodes[1])][0]!;
     if (name === "TypeVar") return this.typeVariable(nodes);
 
-    const call = term(Op.Call, callee, unknown);
+    const isApplied =
+      calleeNode.type === "subscript" && /^([\w.]+\.)?_?[A-Z][a-z]\w*\[/.test(this.file.text(calleeNode));
+    // `Box[Item]()` is a call of `Box` from which a `Box[Item]` is expected.
+    const call = term(Op.Call, callee, isApplied ? this.annotation(calleeNode) : unknown);
     nodes.forEach((argument, position) => call.kids.push(this.argument(argument, call, position)));
     if (calleeNode.type !== "identifier") return callee === external ? external : call;
     if (name === "super" && this.scope.owner)
@@ -223,15 +228,20 @@ export abstract class Expressions {
     for (const [path, value] of this.factsOf(condition, holds)) this.scope.flow.set(path, value);
   }
 
-  private factsOf(condition: SyntaxNode | undefined, holds: boolean): [path: string, value: Term][] {
+  private factsOf(condition: SyntaxNode | undefined, holds: boolean): Fact[] {
     if (!condition) return [];
     const [first, second] = condition.children;
     if (condition.type === "parenthesized_expression") return this.factsOf(first, holds);
     if (condition.type === "not_operator") return this.factsOf(first, !holds);
     if (condition.type === "boolean_operator") {
-      return condition.has("and") === holds ? [...this.factsOf(first, holds), ...this.factsOf(second, holds)] : [];
+      const [one, other] = [this.factsOf(first, holds), this.factsOf(second, holds)];
+      if (condition.has("and") === holds) return [...one, ...other];
+      return one.flatMap(([path, value]) =>
+        other.filter((fact) => fact[0] === path).map((fact): Fact => [path, term(Op.Union, value, fact[1])]),
+      );
     }
-    const [subject, classes] = second?.children ?? [];
+    const [tested, classes] = second?.children ?? [];
+    const subject = tested?.type === "named_expression" ? tested.children[0] : tested;
     if (condition.type !== "call" || !subject || !isPath(subject) || !isPath(first!)) return [];
     const test = this.file.text(first!);
     const [path, value] = [this.file.text(subject), this.quietly(subject)];

@@ -2,7 +2,20 @@ import type { SyntaxNode } from "../../../syntax/snapshot";
 import type { Definition, FileFacts } from "../../facts";
 import { FileBuilder } from "../file-builder";
 import { SiteKind } from "../model";
-import { builtin, classTerm, declaration, derived, Flag, list, Op, term, Term, union, unknown } from "../terms";
+import {
+  builtin,
+  classTerm,
+  declaration,
+  derived,
+  Flag,
+  list,
+  Op,
+  special,
+  term,
+  Term,
+  union,
+  unknown,
+} from "../terms";
 import { parseTolerantly } from "../tolerant-parse";
 import { isTypeConstructor } from "./annotations";
 import { isPath, nameStart } from "./expressions";
@@ -101,7 +114,9 @@ class PythonFile extends Statements {
     for (const base of node.child("superclasses")?.children ?? []) {
       const named = base.type === "subscript" ? base.children[0]! : base;
       if (base.type === "keyword_argument") {
-        this.value(base.children[1]);
+        const given = this.value(base.children[1]);
+        if (file.text(base.children[0]!) === "metaclass")
+          owner.kids.push(declaration(special.metaclass, term(Op.Instance, given), -1, Flag.Typed));
         continue;
       }
       const value = this.reference(named);
@@ -148,6 +163,9 @@ class PythonFile extends Statements {
     for (const parameter of parameters) parameter.definition = index;
     const returnType = node.child("return_type");
     let result = returnType && this.annotation(returnType);
+
+    // In `Generator[Yielded, Sent, Returned]`.
+    if (result?.op === Op.Instance && result.kids[0]!.text === "Iterator") inner.sent = result.kids[2] ?? unknown;
 
     this.scope = inner;
     file.measuring(index, () => this.block(node.child("body")));

@@ -1,4 +1,4 @@
-import { Flag, link, Op, Term, union } from "../terms";
+import { Flag, link, Op, Term, union, unknown } from "../terms";
 
 /** What each name, or dotted path such as `self.cart`, stands for at one point of a block. */
 export type Flow = Map<string, Term>;
@@ -9,6 +9,8 @@ export class Scope {
   reachable = true;
   readonly returns: Term[] = [];
   readonly yields: Term[] = [];
+  /** What a `yield` gives. */
+  sent = unknown;
   /** The flows that leave the innermost loop early. */
   loopExits: Flow[] = [];
   /** Names with an annotation, which holds whatever is assigned to them. */

@@ -74,7 +74,7 @@ export abstract class Expressions extends Narrowing {
       case "array": {
         const element = derived(Op.Element, expected);
         const items = children.map((child) => this.value(child, element));
-        const isOpen = !items.length || items.length > 4 || children.some(({ type }) => type === "spread_element");
+        const isOpen = !items.length || items.length > 8 || children.some(({ type }) => type === "spread_element");
         return isOpen ? builtin("Array", union(items)) : term(Op.Tuple, ...items);
       }
       case "spread_element":
@@ -191,6 +191,10 @@ export abstract class Expressions extends Narrowing {
         call.kids.push(item.type === "spread_element" ? term(Op.Spread, this.value(item)) : this.value(item, wanted));
     });
     this.typeArguments(node).forEach((type, position) => call.kids.push(new Term(Op.Keyword, `<${position}>`, [type])));
+    const given = call.kids[2];
+    // Each place keeps its own type, which no signature in the prelude could say.
+    if (method === "all" && given?.op === Op.Tuple && file.text(calleeNode) === "Promise.all")
+      return builtin("Promise", term(Op.Tuple, ...given.kids.map((item) => derived(Op.Await, item))));
     return callee === external ? external : call;
   }
 

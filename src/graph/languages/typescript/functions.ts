@@ -14,20 +14,23 @@ export abstract class Functions extends Expressions {
     const body = node.child("body");
     const name = file.definitions[definition]?.name ?? "";
     const made = new Term(Op.Function, name, [], options.flags ?? 0, definition);
-    const self = options.self ?? (body && node.type !== "arrow_function" ? unknown : outer.self);
+    const hasOwnThis = body && node.type !== "arrow_function";
+    let self = options.self ?? (hasOwnThis ? unknown : outer.self);
+    if (hasOwnThis && expected !== unknown && self.op !== Op.Self) self = term(Op.ReceiverOf, expected, self);
     const frame = { self, owner: outer.owner, expectedResult: unknown, returns: [], yields: [] } as typeof outer;
     this.frame = frame;
     file.measuring(definition, () =>
       this.scoped(() => {
         const typeParameters = this.typeParameters(node);
         const parameters = this.parameters(node, expected);
+        const receiver = frame.self === self ? [] : [frame.self];
         const resultNode = node.child("return_type") ?? node.child("type");
         const declared = resultNode && this.type(resultNode);
         const wanted = declared ?? derived(Op.ResultOf, expected);
         frame.expectedResult = node.has("async") ? derived(Op.Await, wanted) : wanted;
         if (body?.type === "statement_block") this.statements(body.children);
         else if (body) frame.returns.push(this.value(body, frame.expectedResult));
-        made.kids = [list(parameters), declared ?? this.inferredResult(node, name), typeParameters];
+        made.kids = [list(parameters), declared ?? this.inferredResult(node, name), typeParameters, ...receiver];
       }),
     );
     this.frame = outer;

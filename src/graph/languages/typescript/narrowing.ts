@@ -15,7 +15,7 @@ export abstract class Narrowing extends Types {
     if (condition.type === "parenthesized_expression") return this.assume(first, holds);
     if (condition.type === "unary_expression" && operator === "!") return this.assume(first, !holds);
     if (operator === "&&" || operator === "||") {
-      if ((operator === "&&") !== holds) return;
+      if ((operator === "&&") !== holds) return this.learn(this.factOf(condition, holds));
       this.assume(first, holds);
       return this.assume(second, holds);
     }
@@ -40,7 +40,15 @@ export abstract class Narrowing extends Types {
   private factOf(condition: SyntaxNode, holds: boolean): Fact | undefined {
     const [first, second] = condition.children;
     const [operator = ""] = condition.tokens;
-    if (!first || !second || !isPath(first)) return undefined;
+    if (first && condition.type === "parenthesized_expression") return this.factOf(first, holds);
+    if (first && condition.type === "unary_expression" && operator === "!") return this.factOf(first, !holds);
+    if (!first || !second) return undefined;
+    if (operator === (holds ? "||" : "&&")) {
+      const one = this.factOf(first, holds);
+      const other = one && this.factOf(second, holds);
+      return one && one[0] === other?.[0] ? [one[0], term(Op.Union, one[1], other[1])] : undefined;
+    }
+    if (!isPath(first)) return undefined;
     const flags = holds ? 0 : Flag.Negated;
     if (condition.type === "call_expression") {
       const subject = second.children[0];

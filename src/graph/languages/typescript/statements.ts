@@ -20,6 +20,8 @@ export abstract class Statements extends Assignments {
     const { file, frame } = this;
     switch (node.type) {
       case "expression_statement":
+        node.children.forEach((child) => this.statement(child));
+        return this.assertion(node.children[0]);
       case "else_clause":
       case "finally_clause":
       case "labeled_statement":
@@ -61,6 +63,15 @@ export abstract class Statements extends Assignments {
       default:
         if (!this.declare(node)) this.value(node);
     }
+  }
+
+  /** What `assert(a instanceof B)` or `assertIsB(a)` proves for the rest of its block. */
+  private assertion(node: SyntaxNode | undefined): void {
+    if (node?.type !== "call_expression" || this.isTopLevel()) return;
+    const { source } = this.file;
+    if (!source.startsWith("assert", node.start) && !source.startsWith("invariant", node.start)) return;
+    const isPlain = /^(assert(\.ok)?|invariant)$/.test(this.file.text(node.children[0]!));
+    this.assume(isPlain ? node.child("arguments")?.children[0] : node, true);
   }
 
   private conditional(node: SyntaxNode): void {
