@@ -31,9 +31,10 @@ export function isTestPath(path: string): boolean {
 
 const extractors = new Map<string, Promise<Extractor>>();
 
+/** A file in a language that is not read defines nothing. */
 export async function extractFile(path: string, source: string): Promise<FileFacts> {
   const language = languageFor(path);
-  if (!language) throw new Error(`${path} is not in a language that the index reads.`);
+  if (!language) return { language: "", definitions: [], unparsed: [], model: null };
   let extractor = extractors.get(language);
   if (!extractor) extractors.set(language, (extractor = load(language)));
   // Editors end a line at a lone carriage return, and the grammars do not.
