@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { abortable } from "../base/async";
 import { messageOf } from "../base/errors";
 import { coverage } from "./coverage";
@@ -19,6 +20,7 @@ import { SourceLines } from "./queries/source-lines";
 import { lookupSymbol, withMembers } from "./queries/symbols";
 import { Tracer, type Side } from "./queries/trace";
 import { readMeta } from "./store/database";
+import { recordsFileOf } from "./store/location";
 import { all, isDamage } from "./store/sql";
 import { reindex, status, type ReindexArgs, type StatusArgs } from "./upkeep";
 import { derivedBy } from "./vocabulary";
@@ -46,6 +48,11 @@ export const graphExtension = (project: Project) => {
     if (bridgedAt !== revision && project.stages.isComplete({ name: derivedBy.HANDLES! })) bridgedAt = revision;
     return bridgedAt === revision;
   }
+
+  /** Calls that were seen at run time may lead anywhere, and are put into the graph with those across processes. */
+  const tracesFile = recordsFileOf(project, "traces");
+  const deriveCalls = (types: string[], signal: AbortSignal): Promise<string[]> =>
+    derive(existsSync(tracesFile) ? callTypes : types, signal);
 
   /** Waits for the stages behind these labels and edge types, and says which could not deliver. */
   async function derive(names: (string | undefined)[], signal: AbortSignal): Promise<string[]> {
@@ -83,8 +90,11 @@ export const graphExtension = (project: Project) => {
       const tracer = new Tracer(db, lines, types);
       // Deriving calls across processes takes far longer than a trace, so it is waited for only where it can matter.
       const matters =
-        !isBridged() && (args.direction !== "inbound" || tracer.mayBeCalledFromAfar(lookup.symbol, args.depth));
-      const warnings = matters ? await derive(types, signal) : [];
+        !isBridged() &&
+        (args.direction !== "inbound" ||
+          existsSync(tracesFile) ||
+          tracer.mayBeCalledFromAfar(lookup.symbol, args.depth));
+      const warnings = matters ? await deriveCalls(types, signal) : [];
       const side = (direction: Direction): Side | undefined =>
         [direction, "both"].includes(args.direction)
           ? tracer.side(lookup.symbol, direction, args.depth, args)
@@ -105,7 +115,7 @@ export const graphExtension = (project: Project) => {
       { signal }: OperationContext,
     ) {
       const types = args.callsOnly ? ["CALLS"] : callTypes;
-      const warnings = await derive(types, signal);
+      const warnings = await deriveCalls(types, signal);
       const [from, to] = [lookupSymbol(db, args.from), lookupSymbol(db, args.to)];
       if (from.kind !== "found") return { ...from, asked: args.from };
       if (to.kind !== "found") return { ...to, asked: args.to };

@@ -1,8 +1,7 @@
-import path from "node:path";
 import type { z } from "zod";
 import { appendJsonLine, readJsonLines } from "../../base/json-lines";
 import type { IndexedProject } from "../../graph/extension";
-import { projectDataFolder } from "../../workspace/paths";
+import { recordsFileOf } from "../../graph/store/location";
 
 /**
  * A log of what a user gave or asked to keep. It lies beside the index, not in it, so that a rebuild leaves it alone.
@@ -16,7 +15,7 @@ export class Records<Record> {
     name: string,
     private readonly schema: z.ZodType<Record>,
   ) {
-    this.file = path.join(projectDataFolder(project.dataHome, project.root), "analysis", `${name}.jsonl`);
+    this.file = recordsFileOf(project, name);
   }
 
   append(record: Record): void {

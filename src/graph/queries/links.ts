@@ -61,7 +61,11 @@ export function linksOf(db: DatabaseSync, ids: number[], direction: Direction, t
     if (!link) links.set(key, (link = { origin, symbol: symbolOf(row), type, tier, confidence, sites: [] }));
     else if (confidence > link.confidence) Object.assign(link, { tier, confidence });
     if (stage === "traces") link.seenAtRunTime = true;
-    if (line !== null) link.sites.push({ line, column: column ?? 0 });
+    if (line === null) continue;
+    // A trace gives only the line of a call, which comes first and yields to the place that parsing found.
+    const last = link.sites.at(-1);
+    if (last?.line === line && !last.column) last.column = column ?? 0;
+    else link.sites.push({ line, column: column ?? 0 });
   }
   for (const pair of guesses) if (links.has(pair)) links.delete(`${pair}?`);
   return [...links.values()].sort((a, b) => bySourceOrder(a.symbol, b.symbol));

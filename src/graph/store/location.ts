@@ -6,6 +6,11 @@ export function indexFolderOf(dataHome: string, root: string): string {
   return path.join(projectDataFolder(dataHome, root), "index");
 }
 
+/** A log of what a user gave, such as traces. It lies beside the index, so that a rebuild leaves it alone. */
+export function recordsFileOf({ dataHome, root }: { dataHome: string; root: string }, name: string): string {
+  return path.join(projectDataFolder(dataHome, root), "analysis", `${name}.jsonl`);
+}
+
 export function graphFileIn(indexFolder: string): string {
   return path.join(indexFolder, "graph.db");
 }

@@ -262,6 +262,7 @@ test("detect_changes lists what still uses a deleted symbol, and nothing that wa
   ]);
   expect(data.impacted).toContainEqual(expect.objectContaining({ symbolId: "checkout", hop: 1, line: 3 }));
   expect(data.tests).toMatchObject([{ name: "checks out" }]);
+  expect((await app.call("review_changes")).text).toContain("was removed from store.py");
 
   git(app.root, "add", "-A");
   git(app.root, "commit", "-qm", "Delete");
@@ -270,6 +271,37 @@ test("detect_changes lists what still uses a deleted symbol, and nothing that wa
     deleted: [{ symbolId: "checkout" }, { symbolId: "cart.ts" }],
     tests: [{ name: "checks out" }],
   });
+});
+
+test("trace_path and impact mark the calls that traces confirm or add, in a rebuilt index too", async () => {
+  const app = await openCore({
+    files: {
+      "bus.ts": `export function handle() {}
+export function direct() { const done = handle(); }
+export function untraced() { handle(); }
+export function dispatch(table, name) { table[name](); }
+`,
+    },
+    env: { CODEBUDDY_EMBEDDINGS: "off" },
+  });
+  const traces = ["direct", "dispatch"].map((caller) => ({ caller, callee: "handle" }));
+  expect((await app.call("ingest_traces", { traces })).data).toMatchObject({ confirmed: 1, added: 1 });
+  const marked = async (tool: string, args: object) =>
+    (await app.call(tool, args)).text.match(/\w+(?=.*seen at run time)(?<=^ +(-> )?\w+)/gm);
+  const inbound = { function_name: "handle", direction: "inbound" };
+  expect(await marked("impact", { symbol: "handle" })).toEqual(["direct", "dispatch"]);
+  expect((await app.call("trace_path", inbound)).data.callers).toMatchObject([
+    { name: "direct", expression: "handle()", seenAtRunTime: true },
+    { name: "untraced" },
+    { name: "dispatch", seenAtRunTime: true },
+  ]);
+  for (const [args, names] of [
+    [inbound, ["direct", "dispatch"]],
+    [{ function_name: "dispatch", to: "handle", callsOnly: true }, ["handle"]],
+  ] as const) {
+    await app.call("clear_index");
+    expect(await marked("trace_path", args)).toEqual(names);
+  }
 });
 
 test("impact and trace_path cross from a route's handler to the client that calls it", async () => {
