@@ -1,4 +1,5 @@
 import TurndownService from "turndown";
+import { fenceFor } from "../base/fence";
 
 /** The little of the DOM that the rules use. */
 interface HtmlNode {
@@ -21,8 +22,7 @@ function isFirstRow(row: HtmlNode): boolean {
 function codeBlock(node: HtmlNode): string {
   const code = (node.textContent ?? "").replace(/\n$/, "");
   const classes = `${node.getAttribute("class")} ${node.querySelector("code")?.getAttribute("class")}`;
-  const longestRun = (code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = "`".repeat(longestRun + 1);
+  const fence = fenceFor(code);
   return `\n\n${fence}${/\blang(?:uage)?-([\w+#-]+)/.exec(classes)?.[1] ?? ""}\n${code}\n${fence}\n\n`;
 }
 

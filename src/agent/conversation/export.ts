@@ -1,8 +1,8 @@
+import { fenceFor } from "../../base/fence";
 import type { TranscriptItem } from "../../protocol/transcript";
 
-/** A fence longer than any run of backticks inside, so that the text cannot end it. */
 function fenced(text: string): string {
-  const fence = "`".repeat(Math.max(2, ...(text.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
+  const fence = fenceFor(text);
   return `${fence}\n${text}\n${fence}`;
 }
 

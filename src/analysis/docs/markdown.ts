@@ -1,13 +1,9 @@
+import { fenceFor } from "../../base/fence";
 import { splitLines } from "../../base/lines";
 import type { Claim, Document } from "./document";
 
 const escaped = (text: string): string =>
   text.replace(/\s+/g, " ").replace(/[\\`*[\]<>|~&]|(?<!\w)_|_(?!\w)|^[#+=-]/g, "\\$&");
-
-/** A run of backticks longer than any in the text, so that the text cannot close it. */
-function fenceFor(text: string, least: number): string {
-  return "`".repeat((text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), least));
-}
 
 function inlineCode(text: string): string {
   const [fence, padding] = [fenceFor(text, 1), text.includes("`") ? " " : ""];
