@@ -6,6 +6,18 @@ import { registerCommand } from "../host/commands";
 import { mayAskUnprompted, referenceFor } from "../insight/saved-file";
 import { Threads, type AnnotationComment } from "./threads";
 
+function askForBody(symbol: string, value = ""): Thenable<string | undefined> {
+  const problemIn = (text: string): string | undefined =>
+    text && annotationBody.safeParse(text).error?.issues[0]?.message;
+  return vscode.window.showInputBox({
+    title: `Annotate ${symbol.replace(/:$/, "")}`,
+    prompt: problemIn(value) || "What should the next reader, person or agent, know?",
+    value,
+    ignoreFocusOut: true,
+    validateInput: problemIn,
+  });
+}
+
 export function register({ core, subscriptions }: EditorApp): void {
   const { annotations, index, workspace } = core;
   const ending = new AbortController();
@@ -29,17 +41,15 @@ export function register({ core, subscriptions }: EditorApp): void {
     vscode.window.onDidChangeVisibleTextEditors(refresh),
     registerCommand("annotateSymbol", async (argument) => {
       const symbol = await referenceFor(core, argument, signal);
-      const body = await vscode.window.showInputBox({
-        title: `Annotate ${symbol.replace(/:$/, "")}`,
-        prompt: "What should the next reader, person or agent, know?",
-        ignoreFocusOut: true,
-        validateInput: (text) => text && annotationBody.safeParse(text).error?.issues[0]?.message,
-      });
+      const body = await askForBody(symbol);
       if (body !== undefined) await annotate(symbol, body);
     }),
     registerCommand("replyToAnnotation", async (reply) => {
       const { thread, text } = reply as vscode.CommentReply;
-      await annotate(threads.referenceOf(thread) ?? "", text);
+      const symbol = threads.referenceOf(thread) ?? "";
+      // The editor empties the reply box whatever becomes of its text, so one that is too long is offered to shorten.
+      const body = annotationBody.safeParse(text).success ? text : await askForBody(symbol, text);
+      if (body !== undefined) await annotate(symbol, body);
     }),
     registerCommand("deleteAnnotation", async (comment) => {
       const { id, body } = comment as AnnotationComment;
