@@ -353,6 +353,25 @@ describe("the palette", () => {
     await editor.composer.fill("");
   });
 
+  test("each other action starts its own turn, on the file when nothing is selected", async () => {
+    const { editor, model } = shared;
+    await editor.openFile("notes.txt");
+    for (const [title, asked] of Object.entries({
+      Refactor: "Refactor @notes.txt",
+      Optimize: "Make @notes.txt faster",
+      Document: "Document @notes.txt",
+      "Write Tests": "Write tests for @notes.txt",
+      "Review Selection": "Review @notes.txt",
+      "Review Branch": "Review this branch",
+      "Draw Diagram": "Draw a diagram of @notes.txt",
+    })) {
+      model.play([`Did ${title}.`]);
+      await editor.command(`CodeBuddy: ${title}`);
+      await answered(editor, `Did ${title}.`);
+      expect(lastAsked(model)).toContain(asked);
+    }
+  });
+
   test("Inline Edit, by its keys, ends in a review", async () => {
     const { editor, model } = shared;
     model.play([
@@ -396,4 +415,17 @@ describe("the palette", () => {
     expect(lastAsked(model)).toContain("+in the commit");
     expect(lastAsked(model)).not.toContain("+left out");
   });
+});
+
+test("the model that is picked gets the next message", async () => {
+  const { editor, model } = shared;
+  await button(editor, /^Model:/).click();
+  await editor.pick("Another model");
+  await editor.page.getByText("the model's name").waitFor();
+  await editor.page.locator(".quick-input-box input").fill("other");
+  await editor.page.keyboard.press("Enter");
+  await button(editor, "Model: other").waitFor();
+  model.play([({ body }) => `This is ${body.model}.`]);
+  await editor.send("Who is there?");
+  await answered(editor, "This is other.");
 });

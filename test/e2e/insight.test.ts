@@ -1,6 +1,4 @@
-import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
-import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { startCore, type TestCore } from "../support/core";
@@ -16,6 +14,7 @@ const manifest = JSON.stringify({ type: "module", scripts: { test: `node --impor
 const shared = useChat((model) => ({
   files: { ...shop, ...crowd(200), "package.json": manifest },
   git: true,
+  linked: true,
   codebuddy: { ...model.settings(), "graph.codeLens": true },
   settings: { "comments.openView": "never", "editor.minimap.enabled": false, "editor.fontSize": 13 },
   viewport: { width: 1440, height: 800 },
@@ -94,11 +93,14 @@ test("the panel expands, filters, lists, follows the cursor and exports", async 
   await editor.screenshot("graph-list");
   await node("List view").click();
 
-  await node("Export as SVG").click();
-  await page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
-  await eventually(() =>
-    expect(existsSync(path.join(editor.folder, "graph.svg")) && editor.read("graph.svg")).toContain("payButton"),
-  );
+  for (const [format, start] of [
+    ["svg", "<svg"],
+    ["html", "<!doctype html"],
+  ] as const) {
+    await node(`Export as ${format.toUpperCase()}`).click();
+    await page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
+    await eventually(() => expect(editor.read(`graph.${format}`)).toMatch(new RegExp(`${start}[^]*payButton`, "i")));
+  }
 
   await node("Follow the cursor").click();
   await code().getByText("checkout", { exact: true }).first().click();
@@ -126,7 +128,7 @@ test("two hundred callers are folded to one screen, and search unfolds one", asy
   await editor.screenshot("graph-modules");
 });
 
-test("an annotation stays text in the hover and in its thread, and findings reach the Problems panel", async () => {
+test("an annotation stays text in the hover and in its thread, takes replies, and findings reach the Problems panel", async () => {
   const { editor } = shared;
   const { page } = editor;
   const body = "<b>bold</b> **strong** [a link](command:workbench.action.quit) $(zap) &amp;";
@@ -143,7 +145,19 @@ test("an annotation stays text in the hover and in its thread, and findings reac
   expect(await hover().locator("blockquote :is(a, b, .codicon)").count()).toBe(0);
 
   await glyph.click();
-  await page.locator(".review-widget .comment-body").filter({ hasText: body }).waitFor();
+  const thread = page.locator(".review-widget");
+  await thread.locator(".comment-body").filter({ hasText: body }).waitFor();
+  const reply = async (text: string) => {
+    await thread.locator(".comment-form :is(.review-thread-reply-button, .monaco-editor):visible").first().click();
+    await page.keyboard.insertText(text);
+    await thread.locator(".form-actions").getByText("Annotate").click();
+  };
+  await reply("A reply");
+  await thread.locator(".comment-body").getByText("A reply").waitFor();
+  await reply("x".repeat(2001));
+  await page.getByText("at most 2,000 characters").first().waitFor();
+  expect(await page.locator(".quick-input-box input").inputValue()).toHaveLength(2001);
+  await page.keyboard.press("Escape");
   await editor.command("CodeBuddy: Show Findings in Problems");
   await page.locator(".markers-panel").getByText("command-injection").waitFor();
   await editor.screenshot("annotations");

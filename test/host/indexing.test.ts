@@ -20,6 +20,18 @@ describe("the index in the editor", () => {
     assert.match((await callTool("find_symbol", { symbol: "savedJustNow" })).text, /indexing\/saved\.ts:1/);
   });
 
+  it("parses unchanged files again on Rebuild, and not on Update", async () => {
+    const runAfter = async (command: string) => {
+      await vscode.commands.executeCommand(`codebuddy.index.${command}`);
+      return ((await callTool("index_status", { history: true })).data as any).history[0];
+    };
+    writeFiles({ "indexing/one.ts": "export const one = 1;\n", "indexing/two.ts": "export const two = 2;\n" });
+    const updated = await runAfter("update");
+    assert.deepEqual(await runAfter("update"), updated);
+    const rebuilt = await runAfter("rebuild");
+    assert.ok(rebuilt.time > updated.time && rebuilt.parsed >= 3, JSON.stringify(rebuilt));
+  });
+
   it("shows its status", async () => {
     await vscode.commands.executeCommand("codebuddy.index.showStatus");
     assert.match(vscode.window.activeTextEditor!.document.getText(), /^Status: /);

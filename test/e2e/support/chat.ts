@@ -58,6 +58,8 @@ export async function freshChat(editor: Editor) {
   const box = editor.sidebar.locator(".composer textarea");
   await box.evaluate((area: HTMLElement) => area.blur());
   await editor.page.locator(".part.sidebar").getByRole("button", { name: "New Chat", exact: true }).click();
+  // Left on the button, the pointer would bring up a tooltip over the first message.
+  await editor.page.mouse.move(0, 0);
   await eventually(async () => expect(await box.evaluate((area) => area === document.activeElement)).toBe(true));
   await editor.sidebar.getByText("What shall we work on?").waitFor();
   await editor.sidebar.getByLabel("Approval mode").selectOption("ask");

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import type { FrameLocator, Page } from "playwright-core";
 import { root } from "../../../scripts/bootstrap/programs.mjs";
@@ -10,6 +10,8 @@ export interface EditorOptions extends LaunchOptions {
   files?: Files;
   /** Makes that folder a repository with everything committed. */
   git?: boolean;
+  /** Opens that folder through a link, as everything under /tmp is on macOS. */
+  linked?: boolean;
   /** An existing folder to open instead. */
   folder?: string;
   /** A `.code-workspace` file in the folder to open, or `false` for an empty window. */
@@ -18,8 +20,10 @@ export interface EditorOptions extends LaunchOptions {
 
 /** Opens real VS Code, with CodeBuddy as built in dist/. Share one in a file: `beforeAll`, and `close` in `afterAll`. */
 export async function openEditor(options: EditorOptions = {}) {
-  const folder = options.folder ?? makeFolder(options.files);
-  const removeOwnFolder = () => void (options.folder ?? removeFolder(folder));
+  const real = options.folder ?? makeFolder(options.files);
+  const folder = options.linked ? `${real}-link` : real;
+  if (options.linked) symlinkSync(real, folder, "junction");
+  const removeOwnFolder = () => void (options.folder ?? [folder, real].forEach(removeFolder));
   let launched: Launched | undefined;
   try {
     if (options.git) initRepository(folder);
