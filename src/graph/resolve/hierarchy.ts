@@ -1,7 +1,7 @@
 import { Op } from "../languages/terms";
 import type { Inference } from "./inference";
 import type { Node } from "./nodes";
-import { compose, isOutside, notKnown, type Type, type Value } from "./values";
+import { compose, isOutside, isVariable, notKnown, type Type, type Value } from "./values";
 
 /** How classes descend from each other. */
 export class Hierarchy {
@@ -37,9 +37,21 @@ export class Hierarchy {
     if (value.kind !== "instance" && value.kind !== "class") return [value];
     const lineage = this.lineage(value.node);
     if (!value.bindings) return lineage;
-    return lineage.map((ancestor) =>
+    const bound = lineage.map((ancestor) =>
       isOutside(ancestor) ? ancestor : { ...ancestor, bindings: compose(ancestor.bindings, value.bindings) },
     );
+    for (const base of value.node.kid(0).kids) bound.splice(1, 0, ...this.givenBase(base, value));
+    return bound;
+  }
+
+  /** The lineage of the class that a mixin function was given to extend. */
+  private givenBase(base: Node, mixed: Value): Value[] {
+    const { inference } = this;
+    if (base.op !== Op.Instance || !inference.typeOf(base.kid(0)).some(isVariable)) return [];
+    return inference
+      .partOf(mixed, base.kid(0))
+      .filter(({ kind }) => kind === "class")
+      .flatMap((given) => inference.limited(() => this.ancestry({ ...given, kind: "instance" }), []));
   }
 
   /** The interfaces that a class or one of its ancestors declares. */

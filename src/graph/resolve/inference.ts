@@ -241,6 +241,8 @@ export class Inference {
         const item = position ? value.node.kids[Number(position)] : undefined;
         return unionOf(item ? [item] : value.node.kids, (kid) => this.partOf(value, kid));
       }
+      // Only an enumeration can be looped over as a class.
+      if (value.kind === "class" && this.dialect.hasProtocols) return [{ ...value, kind: "instance" }];
       if (value.kind !== "instance" && value.kind !== "object") return notKnown;
       const iterable = this.hierarchy.argumentOf(value, "Iterable");
       if (iterable) return iterable;
@@ -264,11 +266,21 @@ export class Inference {
     return declared ? this.partOf(tuple, declared) : notKnown;
   }
 
+  private isTypedDict({ kind, node }: Value): boolean {
+    const declaresIt = (ancestor: Value): boolean =>
+      ancestor.kind === "instance" && ancestor.node.kid(0).kids.some((base) => base.kids[0]?.text === "TypedDict");
+    return kind === "instance" && this.hierarchy.lineage(node).some(declaresIt);
+  }
+
   private indexed(value: Value, position: string): Type {
     if (value.kind === "tuple") return this.elements([value], position);
     if (value.kind === "class" || value.kind === "alias") return [value];
     if (isOutside(value)) return notKnown;
-    if (this.dialect.hasProtocols) return this.calls.method(value, "__getitem__");
+    if (this.dialect.hasProtocols) {
+      return position && this.isTypedDict(value)
+        ? this.members.typeOf(this.members.find([value], position))
+        : this.calls.method(value, "__getitem__");
+    }
     // A key such as `[$state]` is usually a symbol that a member is declared under.
     const keyed = position.startsWith("[") ? this.members.find([value], position) : undefined;
     const declared = keyed?.hits.length ? keyed : this.members.find([value], special.index);

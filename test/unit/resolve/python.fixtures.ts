@@ -1,4 +1,27 @@
 export const pythonFixtures: Record<string, [fixture: string, others?: Record<string, string[]>]> = {
+  "knows the members of an enumeration and of a TypedDict, a NewType, and what __new__ makes": [
+    `
+    // file: kinds.py
+    import enum
+    from typing import NewType, TypedDict
+    class Color(enum.Enum):
+        RED = 1
+        def «=paint»paint(self): ...
+    class Job:
+        def «=run»run(self): ...
+        def __mod__(self, other) -> "Job": ...
+    class Entry(TypedDict):
+        job: Job
+    class Dated(Entry): ...
+    Urgent = NewType("Urgent", Job)
+    def work(entry: Dated, urgent: Urgent):
+        Color.RED.«paint»paint()
+        for color in Color:
+            color.«paint»paint()
+        entry["job"].«run»run()
+        (urgent % 2).«run»run()
+        object.__new__(Job).«run»run()`,
+  ],
   "finds a metaclass's methods on its classes, and not on their instances": [
     `
     // file: nodes.py

@@ -1,4 +1,25 @@
 export const typescriptFixtures: Record<string, [fixture: string, others?: Record<string, string[]>]> = {
+  "a mixin brings the members of the class that it was given": [
+    `
+    // file: mixins.ts
+    class Base { «=save»save() {} }
+    function «=Timed»Timed<T extends new () => {}>(base: T) { return class extends base { «=stamp»stamp() {} }; }
+    function «=Named»Named(base) { return class extends base {}; }
+    class Note extends «Named»Named(«Timed»Timed(Base)) {
+      write() { this.«stamp»stamp(); this.«save»save(); }
+    }`,
+  ],
+  "carries values through grouping, settling and iterator helpers": [
+    `
+    // file: carts.ts
+    class Cart { «=sum»sum() {} }
+    async function main(carts: Cart[], coming: Promise<Cart>[]) {
+      Map.groupBy(carts, (cart) => cart.«sum»sum()).get(1)[0].«sum»sum();
+      Object.fromEntries(carts.map((cart) => ["a", cart])).a.«sum»sum();
+      carts.flatMap((cart) => cart).values().map((cart) => cart.«sum»sum());
+      for (const settled of await Promise.allSettled(coming)) settled.value.«sum»sum();
+    }`,
+  ],
   "carries values through promises, each at its own place": [
     `
     // file: a.ts

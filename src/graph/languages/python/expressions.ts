@@ -12,6 +12,12 @@ const operatorMethods: Record<string, string> = {
   "-": "__sub__",
   "*": "__mul__",
   "/": "__truediv__",
+  "//": "__floordiv__",
+  "%": "__mod__",
+  "@": "__matmul__",
+  "^": "__xor__",
+  "<<": "__lshift__",
+  ">>": "__rshift__",
   "&": "__and__",
   "|": "__or__",
 };
@@ -58,7 +64,8 @@ export abstract class Expressions {
         const [object, key] = children.map((child) => this.value(child)) as [Term, Term];
         const keyNode = children[1];
         if (keyNode?.type === "slice") return object;
-        const constant = keyNode?.type === "integer" ? this.file.text(keyNode) : "";
+        const isConstant = keyNode?.type === "integer" || keyNode?.type === "string";
+        const constant = (isConstant && /^["']?(\w+)["']?$/.exec(this.file.text(keyNode))?.[1]) || "";
         return object === unknown || !key ? unknown : new Term(Op.Index, constant, [object]);
       }
       case "tuple":
@@ -158,6 +165,8 @@ export abstract class Expressions {
     // `Box[Item]()` is a call of `Box` from which a `Box[Item]` is expected.
     const call = term(Op.Call, callee, isApplied ? this.annotation(calleeNode) : unknown);
     nodes.forEach((argument, position) => call.kids.push(this.argument(argument, call, position)));
+    if (name === "__new__" && call.kids[2]) return derived(Op.Instance, call.kids[2]);
+    if (name === "NewType" && call.kids[3]) return call.kids[3];
     if (calleeNode.type !== "identifier") return callee === external ? external : call;
     if (name === "super" && this.scope.owner)
       return term(Op.Super, nodes[0]?.type === "identifier" ? call.kids[2]! : this.scope.owner);

@@ -111,6 +111,7 @@ class PythonFile extends Statements {
     const definition = file.definitions[index]!;
     const owner = classTerm(definition.name, index);
     owner.kids[1] = this.typeParameters(node.child("type_parameters"), outer);
+    let isEnumeration = false;
     for (const base of node.child("superclasses")?.children ?? []) {
       const named = base.type === "subscript" ? base.children[0]! : base;
       if (base.type === "keyword_argument") {
@@ -123,12 +124,19 @@ class PythonFile extends Statements {
       file.site(SiteKind.Inherits, value, nameStart(named));
       owner.kids[0]!.kids.push(base === named ? term(Op.Instance, value) : this.annotation(base));
       if (/\bProtocol$/.test(file.text(named))) owner.flags |= Flag.Interface;
+      isEnumeration ||= /Enum$|\b(Int)?Flag$/.test(file.text(named)) && file.source.includes("enum");
       if (/TestCase$/.test(file.text(named)) && file.isTestFile) definition.isTest = true;
     }
     this.scope = new Scope("class", outer);
     this.scope.owner = owner;
     this.block(node.child("body"));
-    owner.kids.splice(3, 0, ...declarationsOf(this.scope));
+    const declarations = declarationsOf(this.scope);
+    // An enumeration's members are its instances, whatever is assigned to them.
+    for (const declared of isEnumeration ? declarations : []) {
+      const isMember = file.definitions[declared.definition]?.label === "Variable" && !(declared.flags & Flag.Typed);
+      if (isMember && !declared.text.startsWith("_")) declared.kids[0] = term(Op.Instance, owner);
+    }
+    owner.kids.splice(3, 0, ...declarations);
     this.scope = outer;
     file.site(SiteKind.Class, owner, node.start);
     return owner;
