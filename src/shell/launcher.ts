@@ -12,6 +12,7 @@ import { userShell } from "./dialects";
 import { commandEnvironment } from "./environment";
 import { endProcessTree, groupIsAlive } from "./process-tree";
 import { Reaper } from "./reaper";
+import type { Stdio } from "./stdio";
 
 /** Text for the user's shell, or a program with its arguments. */
 export type Launch = ({ command: string } | { argv: string[]; verbatim?: boolean }) & {
@@ -20,8 +21,6 @@ export type Launch = ({ command: string } | { argv: string[]; verbatim?: boolean
   /** Added to the environment; `undefined` takes a variable away. */
   env?: NodeJS.ProcessEnv;
 };
-
-export type Stdio = ("pipe" | "ignore" | number)[];
 
 export interface StartedProcess {
   child: ChildProcess;

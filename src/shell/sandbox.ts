@@ -8,7 +8,7 @@ import type { Host } from "../host/host";
 import type { Grant } from "../permissions/access";
 import { planSandbox, protectedNames, type SandboxPlan } from "../permissions/sandbox/plan";
 import type { Workspace } from "../workspace/workspace";
-import type { Stdio } from "./launcher";
+import type { Stdio } from "./stdio";
 
 export type ToSandbox =
   | { kind: "run"; argv: string[]; cwd: string; env: NodeJS.ProcessEnv; plan: SandboxPlan; ripgrep: string }

@@ -1,6 +1,11 @@
-import { optionOf, textOf, type Call } from "../../program/model";
-import type { Binding } from "../facts";
-import type { FileScope } from "./scope";
+import { optionOf, textOf, type Call, type Code } from "../../program/model";
+import type { Binding, Template } from "../facts";
+
+/** What is needed of the scope that a call stands in. */
+interface Names {
+  qualified(code: Code): string;
+  template(code: Code | undefined): Template;
+}
 
 const routers: [maker: RegExp, framework: string][] = [
   [/^express(\.Router)?$/, "Express"],
@@ -23,7 +28,7 @@ const libraries =
   /^(ctypes\.(\w+\.)?(CDLL|WinDLL|PyDLL|LoadLibrary)|\w+\.dlopen|koffi\.load|ffi(-napi)?\.Library|bindings|node-gyp-build)$/;
 
 /** What a call makes, if it is a router, an HTTP client, a job queue or a native library. */
-export function madeBy(call: Call, scope: FileScope): Binding | undefined {
+export function madeBy(call: Call, scope: Names): Binding | undefined {
   const name = scope.qualified(call.callee);
   const framework = routers.find(([maker]) => maker.test(name))?.[1];
   if (framework) return { kind: "router", framework, prefix: scope.template(optionOf(call, "url_prefix", "prefix")) };
