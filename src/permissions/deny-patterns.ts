@@ -1,6 +1,6 @@
 import { shorten } from "../base/words";
 import type { Clock } from "./commands/limits";
-import { matchesInTime } from "./timed-match";
+import { timedMatcher } from "./timed-match";
 
 const lengthLimit = 200;
 
@@ -23,14 +23,15 @@ export async function firstDenial(
   texts: readonly string[],
   clock: Clock,
 ): Promise<string | undefined> {
-  for (const pattern of patterns) {
-    clock.check();
-    const matched = patternProblem(pattern)
-      ? texts.some((text) => text.toLowerCase().includes(pattern.toLowerCase()))
-      : ((await matchesInTime(withoutFlag(pattern), texts)) ?? true);
-    if (matched) return pattern;
-  }
-  return undefined;
+  if (!patterns.length) return undefined;
+  const matches = await timedMatcher();
+  return patterns.find((pattern) =>
+    clock.count(() =>
+      patternProblem(pattern)
+        ? texts.some((text) => text.toLowerCase().includes(pattern.toLowerCase()))
+        : (matches(withoutFlag(pattern), texts) ?? true),
+    ),
+  );
 }
 
 function withoutFlag(pattern: string): string {

@@ -72,13 +72,13 @@ export async function judgeCommand(access: CommandAccess | ProgramAccess, rules:
   if (foreign) return ask("It is for a shell whose commands CodeBuddy cannot parse.");
   if (script.unparsed) return ask("It could not be parsed, so what it runs is not known.");
 
-  const noSandbox = mode === "auto" ? await clock.paused(rules.sandboxProblem()) : undefined;
+  const noSandbox = mode === "auto" ? await rules.sandboxProblem() : undefined;
   const sandboxable = mode === "auto" && !noSandbox && !access.unsandboxed && !first("leaves-sandbox");
   const missing = clock.limit(() => missingPrefixes(script, rules));
   if (sandboxable && missing?.length !== 0) return { kind: "sandbox" };
 
   const trees = clock.limit(() => treesRead(uses));
-  concerns.push(...(await clock.paused(treeConcerns(trees, rules))));
+  concerns.push(...(await treeConcerns(trees, rules)));
   if (first("needs-sandbox")) return sandboxable ? { kind: "sandbox" } : ask(`It ${first("needs-sandbox")}.`);
   if (missing?.length === 0 || (mode === "auto" && clock.limit(() => isReadOnly(script, uses, rules))))
     return { kind: "allow" };

@@ -1,5 +1,5 @@
 import { ToolError } from "../../base/errors";
-import { withinTime } from "../time-limit";
+import { stopwatch, withinTime } from "../time-limit";
 
 /** What one command may cost the gate. docs/permissions.md states them. */
 const limits = {
@@ -28,12 +28,13 @@ export function requireWithin(limit: Limit, amount: number): void {
   if (!isWithin(limit, amount)) throw pastLimit(limit);
 }
 
-/** The time that the judging of one command has taken. */
+/** The processor time that the judging of one command has taken. What happens between its steps is not its doing. */
 export class Clock {
-  private started = performance.now();
+  private spent = 0;
+  private running?: () => number;
 
   get elapsed(): number {
-    return performance.now() - this.started;
+    return this.spent + (this.running?.() ?? 0);
   }
 
   /** Throws once the time is up. */
@@ -41,19 +42,22 @@ export class Clock {
     requireWithin("milliseconds", this.elapsed);
   }
 
-  /** For work that cannot check for itself: regular expressions, wildcards, and paths that lead anywhere. */
-  limit<T>(work: () => T): T {
+  /** For a step that calls `check` as it goes, or has a limit of its own. */
+  count<T>(work: () => T): T {
     this.check();
-    const done = withinTime(limits.milliseconds.most - this.elapsed, work);
-    if (!done) throw pastLimit("milliseconds");
-    return done.value;
+    this.running = stopwatch();
+    try {
+      return work();
+    } finally {
+      this.spent = this.elapsed;
+      this.running = undefined;
+    }
   }
 
-  /** Waits for something whose time is not the command's doing. */
-  async paused<T>(waiting: Promise<T>): Promise<T> {
-    const { elapsed } = this;
-    const result = await waiting;
-    this.started = performance.now() - elapsed;
-    return result;
+  /** For a step that cannot check for itself: regular expressions, wildcards, and paths that lead anywhere. */
+  limit<T>(work: () => T): T {
+    const done = this.count(() => withinTime(limits.milliseconds.most - this.spent, work));
+    if (!done) throw pastLimit("milliseconds");
+    return done.value;
   }
 }

@@ -56,13 +56,12 @@ export async function parseCommand(
   home: string,
   clock = new Clock(),
 ): Promise<Script> {
-  const reader = new ScriptReader(await clock.paused(parserFor("bash")), clock, { path: cwd }, home);
-  if (typeof command === "string") reader.read(command, []);
-  else
-    reader.addPart(
-      command.map((text) => ({ text })),
-      [],
-    );
+  const reader = new ScriptReader(await parserFor("bash"), clock, { path: cwd }, home);
+  clock.count(() => {
+    if (typeof command === "string") return reader.read(command, []);
+    const words = command.map((text) => ({ text }));
+    reader.addPart(words, []);
+  });
   return reader.script;
 }
 

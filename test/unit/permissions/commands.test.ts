@@ -2,7 +2,8 @@ import { spawnSync } from "node:child_process";
 import { existsSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import * as fc from "fast-check";
-import { afterAll, describe, expect, test } from "vitest";
+import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { Clock } from "../../../src/permissions/commands/limits";
 import { parseCommand } from "../../../src/permissions/commands/parse";
 import { commandLine } from "../../../src/permissions/commands/quoting";
 import { withinTime } from "../../../src/permissions/time-limit";
@@ -410,6 +411,29 @@ describe("the parser", () => {
 
   test("follows a folder whose name doubles at every step", async () => {
     expect(await decide(`${"cd $PWD$PWD; ".repeat(40)}rm -rf /`, { mode: "full" })).toMatchObject({ kind: "deny" });
+  });
+
+  test("time that passes while the processor is elsewhere refuses no command", async () => {
+    let now = performance.now();
+    const leaping = vi.spyOn(performance, "now").mockImplementation(() => (now += 60_000));
+    onTestFinished(() => leaping.mockRestore());
+    expect(await decide("ls src/*.ts")).toMatchObject({ kind: "sandbox" });
+  });
+
+  test("work that was kept waiting is begun again, but not for ever", () => {
+    const stall = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
+    let tries = 0;
+    expect(withinTime(200, () => (tries++ ? "done" : stall()))).toEqual({ value: "done" });
+    expect(withinTime(10, stall)).toBeUndefined();
+  });
+
+  test("a command is charged for its own steps, and for nothing between them", () => {
+    const work = () => withinTime(50, () => /(a+)+$/.test(`${"a".repeat(99)}!`));
+    const clock = new Clock();
+    work();
+    expect(clock.elapsed).toBe(0);
+    clock.count(work);
+    expect(clock.elapsed).toBeGreaterThan(0);
   });
 
   test("work that never ends is cut off, and its own errors pass", () => {
