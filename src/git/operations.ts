@@ -32,12 +32,11 @@ type Planner = (
 const planners = {
   async add(repository, { files }, workspace) {
     const specs = pathspecs(repository, files, workspace);
-    const hidden = (await repository.changes(specs, "--untracked-files=all"))
-      .map(({ file }) => file)
-      .filter((file) => repository.exclusion(file));
-    const note = hidden.length ? `Left out as secret or ignored: ${some(hidden)}.` : undefined;
+    const changes = await repository.changes(specs, "--untracked-files=all");
+    const hidden = changes.filter(({ file }) => repository.exclusion(file));
+    const note = hidden.length ? `Left out as secret or ignored: ${some(hidden.map(({ file }) => file))}.` : undefined;
     return {
-      argv: ["add", "--", ...specs, ...repository.excluding(hidden)],
+      argv: ["add", "--", ...specs, ...repository.excludingFromAdd(hidden)],
       done: `Staged ${files?.join(", ")}.`,
       note,
     };

@@ -4,6 +4,11 @@ import { realPath, relativeInside } from "../workspace/paths";
 import type { Workspace, WorkspacePath } from "../workspace/workspace";
 import { GitError, readGit, readGitBytes, tryGit } from "./run";
 
+interface Change {
+  status: string;
+  file: string;
+}
+
 /** The part of a repository that lies in the workspace. */
 export class Repository {
   private constructor(
@@ -75,11 +80,26 @@ export class Repository {
 
   /** Pathspecs that leave out excluded files. An excluded folder is named once, as its files may not fit on a command line. */
   excluding(files: string[]): string[] {
-    const outermost = (file: string): string => {
-      const folders = Array.from(file.matchAll(/\//g), ({ index }) => file.slice(0, index));
-      return folders.find((folder) => this.exclusion(`${folder}/`)) ?? file;
-    };
-    return [...new Set(files.map(outermost))].map((name) => `:(exclude,literal)${name}`);
+    return [...new Set(files.map((file) => this.outermostExcluded(file)))].map((name) => `:(exclude,literal)${name}`);
+  }
+
+  /**
+   * The same for `git add`, which fails on a pathspec that spells out a git-ignored folder, even to exclude it. It lets a
+   * pattern pass. A place with an untracked file is not git-ignored and stays literal, as git misreads such a pattern
+   * when it looks for new files in a subfolder.
+   */
+  excludingFromAdd(changes: Change[]): string[] {
+    const places = Map.groupBy(changes, ({ file }) => this.outermostExcluded(file));
+    return Array.from(places, ([name, inside]) => {
+      if (inside.some(({ status }) => status === "??")) return [`:(exclude,literal)${name}`];
+      const endings = new Set(inside.map(({ file }) => (file === name ? "" : "/**")));
+      return Array.from(endings, (ending) => `:(exclude,glob)${asPattern(name)}${ending}`);
+    }).flat();
+  }
+
+  private outermostExcluded(file: string): string {
+    const folders = Array.from(file.matchAll(/\//g), ({ index }) => file.slice(0, index));
+    return folders.find((folder) => this.exclusion(`${folder}/`)) ?? file;
   }
 
   async holdsUncommitted(worktree: string): Promise<boolean> {
@@ -91,7 +111,7 @@ export class Repository {
   }
 
   /** Each changed path, from `folder`, with git's two status letters. */
-  async changes(pathspecs: string[], ...options: string[]): Promise<{ status: string; file: string }[]> {
+  async changes(pathspecs: string[], ...options: string[]): Promise<Change[]> {
     const records = await this.read("status", "--porcelain", "-z", "--no-renames", ...options, "--", ...pathspecs);
     const prefix = relativeInside(this.top, this.folder);
     return records
@@ -100,6 +120,17 @@ export class Repository {
         record ? { status: record.slice(0, 2), file: record.slice(prefix ? prefix.length + 4 : 3) } : [],
       );
   }
+}
+
+/** A glob for this path that begins with a wildcard. Brackets do the quoting, as on Windows a backslash is a separator. */
+function asPattern(name: string): string {
+  return name.replace(/^.|[*?[\\]/gsu, (character) => {
+    if (character === "\\") return "\\\\";
+    // First in a class these would negate it, and a class never matches a slash.
+    if (character === "!" || character === "^") return `[/${character}]`;
+    // Git matches a class against one byte.
+    return `[${character}]`.repeat(Buffer.byteLength(character));
+  });
 }
 
 function explain(error: unknown): never {

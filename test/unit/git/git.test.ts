@@ -193,6 +193,18 @@ describe("git_ops", () => {
     expect(text).not.toContain("CANARY");
   });
 
+  test.each([".", "lib"])("adds %s without the tracked secrets in folders that git ignores", async (place) => {
+    const hidden = ["out/.env", "lib/out/.env", "lib/out/private/a", "private/a", "構築/.env", "!x/.env", "[id]/.env"];
+    const all = (text: string) => Object.fromEntries([...hidden, "lib/a", "lib/out/b"].map((file) => [file, text]));
+    const { act, write, root } = await open({ ".codebuddyignore": "private/\n", ...all("1") });
+    write({ ".git/info/exclude": "out/\nprivate/\n構築/\n?x/\n?id?/\n", ...all("2"), "lib/new": "", "lib/.env": "" });
+    expect(await act("add", { files: [place] })).toMatchObject({
+      outcome: "ok",
+      text: expect.stringContaining("Left out as secret or ignored"),
+    });
+    expect(git(root, "diff", "--cached", "--name-only")).toBe("lib/a\nlib/new\nlib/out/b\n");
+  });
+
   test("never discards uncommitted work", async () => {
     const { act, write, read, root } = await open({ a: "1", local: "tracked" });
     git(root, "branch", "old");
