@@ -1,7 +1,7 @@
 import path from "node:path";
-import picomatch from "picomatch";
 import { ToolError } from "../base/errors";
 import { didYouMean, similarNames } from "../base/similar";
+import { pathMatcher } from "../graph/queries/path-pattern";
 import type { Chunk } from "./chunks/chunk";
 import { signalNames, type GitSignals } from "./history/signals";
 import type { Condition, Filters } from "./request";
@@ -97,18 +97,6 @@ export function allOf(tests: Accept[]): Accept | undefined {
   return tests.length ? (chunk) => tests.every((test) => test(chunk)) : undefined;
 }
 
-/** A glob, or a folder. One without a slash is tried on the names of files and folders at any depth. */
-function pathTest(pattern: string): Accept {
-  const glob = pattern.replaceAll("\\", "/").replace(/^\.\/|\/+$/g, "");
-  const isNegated = /^!(?!\()/.test(glob);
-  const plain = isNegated ? glob.slice(1) : glob;
-  if (!plain || plain === ".") return () => !isNegated;
-  const matches = picomatch([plain, `${plain}/**`, ...(plain.includes("/") ? [] : [`**/${plain}`, `**/${plain}/**`])], {
-    dot: true,
-  });
-  return ({ source }) => (isUnder(source.path, plain) || matches(source.path)) !== isNegated;
-}
-
 function isUnder(file: string, place: string): boolean {
   return file === place || file.startsWith(`${place}/`);
 }
@@ -117,7 +105,8 @@ function placeTests(filters: Filters): Accept[] {
   const { pathPattern, language, fileExtension, chunkType, symbolId, testFile, documentation } = filters;
   const tests: Accept[] = [];
   const extension = `.${fileExtension?.toLowerCase().replace(/^\*?\./, "")}`;
-  if (pathPattern) tests.push(pathTest(pathPattern));
+  const matchesPath = pathMatcher(pathPattern);
+  if (pathPattern) tests.push(({ source }) => matchesPath(source.path));
   if (language) tests.push(({ source }) => isLanguage(source.language, language.toLowerCase()));
   if (fileExtension) tests.push(({ source }) => source.path.toLowerCase().endsWith(extension));
   if (chunkType) tests.push(({ type }) => type === chunkType);

@@ -1,11 +1,16 @@
 import picomatch from "picomatch";
 import { normalizePath } from "./symbols";
 
-/** A glob, which without a slash is tried on file names too; or a plain file, folder or part of a path. */
+/** What `pathPattern` means, in every tool. docs/search.md states it. */
 export function pathMatcher(pattern: string | undefined): (path: string) => boolean {
-  const given = normalizePath(pattern ?? "");
-  if (!given) return () => true;
-  if (!/[*?{[]|^!/.test(given)) return (path) => path.includes(given);
-  const matches = picomatch(given, { dot: true, basename: !given.includes("/") });
-  return (path) => path !== "" && (matches(path) || path === given || path.startsWith(`${given}/`));
+  const isNegated = /^!(?!\()/.test(pattern ?? "");
+  const given = normalizePath(pattern?.slice(isNegated ? 1 : 0) ?? "");
+  if (!given) return () => !isNegated;
+  const anyDepth = !given.includes("/");
+  const glob = anyDepth ? `**/${given}` : given;
+  const matches = picomatch([given, glob, `${glob}/**`], { dot: true });
+  // A name such as `[id]` or `(shop)` is also taken as it is written.
+  const isNamed = (path: string): boolean =>
+    anyDepth ? path.split("/").includes(given) : `${path}/`.startsWith(`${given}/`);
+  return (path) => path !== "" && (isNamed(path) || matches(path)) !== isNegated;
 }

@@ -12,7 +12,7 @@ export const findCycles = defineTool({
   description: "Find groups of files that import each other, or of functions that call each other.",
   input: z.object({
     scope: z.enum(["file", "method"]).default("file"),
-    pathPattern: z.string().min(1).optional().describe("A glob; one matching member is enough"),
+    pathPattern: z.string().min(1).optional().describe("Glob or folder; one matching member is enough"),
     ...pageArgs(20),
     ...targetArgs,
   }),

@@ -15,7 +15,7 @@ export const searchCode = defineTool({
     regex: z.boolean().default(false),
     caseSensitive: z.boolean().default(false),
     includeContent: z.boolean().default(false).describe("Give each symbol's source"),
-    pathPattern: z.string().min(1).optional(),
+    pathPattern: z.string().min(1).optional().describe("Glob or folder"),
     ...pageArgs(15),
     ...targetArgs,
   }),

@@ -19,7 +19,7 @@ export const searchGraph = defineTool({
     semantic_query: z.array(z.string().trim().min(1)).min(1).max(20).optional().describe("Keywords, ranked by meaning"),
     name_pattern: text.describe("A regular expression"),
     qn_pattern: text.describe("A regular expression on the qualified name"),
-    file_pattern: text.describe("A glob or part of a path"),
+    file_pattern: text.describe("Glob or folder"),
     relationship: text.describe("The edge type that degrees count"),
     direction: z.enum(["inbound", "outbound", "both"]).optional().describe("The edges that degrees count"),
     min_degree: z.number().int().min(0).optional(),

@@ -19,7 +19,7 @@ const input = z.object({
   extensions: names.optional().describe("From now on parse only these; [] for all"),
   forceReindex: z.boolean().optional().describe("Parse unchanged files too, within the scope below"),
   testFile: z.enum(["only", "exclude"]).optional(),
-  pathPattern: z.string().min(1).optional(),
+  pathPattern: z.string().min(1).optional().describe("Glob or folder"),
   languages: names.optional(),
   fileExtension: z.string().min(1).optional().describe("One or more, with commas"),
   files: names.optional(),
