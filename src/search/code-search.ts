@@ -1,13 +1,12 @@
 import { ToolError } from "../base/errors";
-import { pageOf } from "../graph/queries/paging";
 import type { Chunk } from "./chunks/chunk";
 import { codeFilter, historyNeeds } from "./filters";
 import type { ProjectSignals } from "./history/project-signals";
 import { rounded } from "./history/signals";
 import { parseRanking, usesBlame, usesHistory, type Ranking } from "./ranking/presets";
-import { rerank, type Candidate, type Scored } from "./ranking/rerank";
+import { rerank, type Candidate } from "./ranking/rerank";
 import type { SearchRequest, SearchResult } from "./request";
-import { candidatesFor, hitOf, onePer } from "./retrieval/hits";
+import { candidatesFor, hitOf, pageOfMatches } from "./retrieval/hits";
 import { queryWords, type Match } from "./retrieval/lexical";
 import { retrieve, type Corpus, type Retrieved } from "./retrieval/retriever";
 
@@ -45,30 +44,22 @@ export async function searchCode(
           notes: [],
         }
       : await retrieve(corpus, subject, { wanted, accept, wantsTests, signal });
-  if (usesBlame(ranking) && !needs.blame) {
-    notes.push(
-      ...(await signals.blame(
-        found.matches.map(({ chunk }) => chunk.source.path),
-        signal,
-      )),
-    );
-  }
 
   const words = subject.kind === "query" ? queryWords(subject.query) : [];
-  const scored = isReranked
-    ? rerank(candidatesOf(found.matches, signals), ranking, signals.baseline(), words)
-    : found.matches.map(({ chunk, score }): Scored<Candidate> => ({
-        candidate: { chunk, similarity: score },
-        score,
-        signals: {},
-      }));
+  const rank = async (matches: Match[]): Promise<(Match & { values: Record<string, number> })[]> => {
+    if (!isReranked) return matches.map((match) => ({ ...match, values: {} }));
+    if (usesBlame(ranking) && !needs.blame) {
+      const paths = matches.map(({ chunk }) => chunk.source.path);
+      notes.push(...(await signals.blame(paths, signal)).filter((note) => !notes.includes(note)));
+    }
+    return rerank(candidatesOf(matches, signals), ranking, signals.baseline(), words).map(
+      ({ candidate: { chunk }, score, signals: values }) => ({ chunk, score, values }),
+    );
+  };
   // With no query, a file-level ranking gives all of a file's chunks the same score.
   const byFile = request.level ? request.level === "file" : ranking.fileLevel && subject.kind === "everything";
-  const { items, ...paging } = pageOf(
-    onePer(byFile ? "source" : "symbol", scored, ({ candidate }) => candidate.chunk),
-    request,
-  );
-  const results = items.map(({ candidate: { chunk }, score, signals: values }) => ({
+  const { items, ...paging } = await pageOfMatches(found, byFile ? "source" : "symbol", request, rank);
+  const results = items.map(({ chunk, score, values }) => ({
     ...hitOf(chunk, score, found.similarityOf?.(chunk), request.metaOnly ? undefined : corpus.chunks),
     git: signals.describe(chunk, needs.hunks),
     ...(isReranked && { signals: Object.fromEntries(Object.entries(values).map(([key, x]) => [key, rounded(x)])) }),

@@ -1,7 +1,6 @@
 import path from "node:path";
 import { ToolError } from "../../base/errors";
 import { pacer } from "../../base/pacer";
-import { pageOf } from "../../graph/queries/paging";
 import type { Chunk, Cut, Source } from "../chunks/chunk";
 import { cutDocument } from "../chunks/chunker";
 import type { ModelSource } from "../embedding/source";
@@ -9,7 +8,7 @@ import { allOf, conditionTests, unknownKey } from "../filters";
 import { SharedJob } from "../pacing";
 import { parseRanking } from "../ranking/presets";
 import { filterArgs, type Filters, type SearchRequest, type SearchResult } from "../request";
-import { candidatesFor, hitOf, onePer } from "../retrieval/hits";
+import { candidatesFor, hitOf, pageOfMatches } from "../retrieval/hits";
 import { retrieve, type Corpus } from "../retrieval/retriever";
 import { ChunkStore } from "../store/chunk-store";
 import { VectorIndex } from "../store/vector-index";
@@ -58,22 +57,20 @@ export class Collection {
     const accept = allOf(conditionTests(request, (key) => this.field(key)));
     await this.update.finish(signal);
     const wanted = candidatesFor(request, true);
-    const { matches, similarityOf, ...found } = await retrieve(this.corpus, subject, {
+    const found = await retrieve(this.corpus, subject, {
       wanted,
       accept,
       wantsTests: true,
       signal,
     });
-    const { items, ...paging } = pageOf(
-      onePer("source", matches, ({ chunk }) => chunk),
-      request,
-    );
+    const { similarityOf, mode, coverage, notes } = found;
+    const { items, ...paging } = await pageOfMatches(found, "source", request, (matches) => matches);
     const results = items.map(({ chunk, score }) => ({
       ...hitOf(chunk, score, similarityOf?.(chunk), request.metaOnly ? undefined : this.corpus.chunks),
       documentId: chunk.source.path,
       metadata: this.documents.metadata(chunk.source.path),
     }));
-    return { results, rerank: "relevance", ...paging, ...found };
+    return { results, rerank: "relevance", ...paging, mode, coverage, notes };
   }
 
   async close(): Promise<void> {

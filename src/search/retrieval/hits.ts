@@ -1,7 +1,10 @@
+import { pageOf, type PageInfo, type PageRequest } from "../../graph/queries/paging";
 import type { Chunk } from "../chunks/chunk";
 import { rounded } from "../history/signals";
 import type { Hit, SearchRequest } from "../request";
 import type { ChunkStore } from "../store/chunk-store";
+import type { Match } from "./lexical";
+import type { Retrieved } from "./retriever";
 
 /** How many candidates each way of searching is asked for. It is the same for the first pages, so they do not overlap. */
 export function candidatesFor({ limit, offset }: SearchRequest, isReranked: boolean): number {
@@ -9,14 +12,28 @@ export function candidatesFor({ limit, offset }: SearchRequest, isReranked: bool
   return Math.ceil((offset + limit + 1) / step) * step;
 }
 
-/** The best-placed piece of each definition, or of each file. */
-export function onePer<T>(unit: "symbol" | "source", ranked: T[], chunkOf: (item: T) => Chunk): T[] {
-  const seen = new Set<string>();
-  return ranked.filter((item) => {
-    const { source, symbolId, row } = chunkOf(item);
-    const key = unit === "source" ? source.path : `${source.path}\0${symbolId || row}`;
-    return !seen.has(key) && seen.add(key);
-  });
+/**
+ * A page with one result for each definition or file. Many candidates can be of one file, so the search is widened until
+ * a result lies beyond the page or none is left. What that adds goes last, and so moves no earlier result.
+ */
+export async function pageOfMatches<T extends Match>(
+  found: Retrieved,
+  unit: "symbol" | "source",
+  page: PageRequest,
+  rank: (matches: Match[]) => T[] | Promise<T[]>,
+): Promise<PageInfo & { items: T[] }> {
+  const best = new Map<string, T>();
+  for (let batch = found, ceiling = Infinity; ; batch = await batch.wider()) {
+    for (const match of await rank(batch.matches)) {
+      const { source, symbolId, row } = match.chunk;
+      const key = unit === "source" ? source.path : `${source.path}\0${symbolId || row}`;
+      if (!best.has(key)) best.set(key, match.score > ceiling ? { ...match, score: ceiling } : match);
+    }
+    const ranked = [...best.values()];
+    if (!batch.wider || ranked.length > page.offset + page.limit) return pageOf(ranked, page);
+    // Scores are relative to their batch, and must not rise down the list.
+    ceiling = ranked.at(-1)?.score ?? Infinity;
+  }
 }
 
 export function hitOf(chunk: Chunk, score: number, similarity: number | undefined, store?: ChunkStore): Hit {

@@ -30,6 +30,13 @@ export interface Retrieved extends Pick<SearchResult, "mode" | "coverage" | "not
   /** Best first, with scores from 0 to 1. */
   matches: Match[];
   similarityOf?(chunk: Chunk): number | undefined;
+  /** The same search for more candidates. Absent when these are all that match. */
+  wider?(): Promise<Retrieved>;
+}
+
+interface Batch extends Retrieved {
+  /** Whether a list was as long as it was allowed to be. */
+  isCut: boolean;
 }
 
 interface Options {
@@ -45,6 +52,7 @@ const patienceMs = { hybrid: 4000, semantic: 30_000 };
 /** A hybrid query does not wait for more vectors than can be made in that time. */
 const worthWaitingFor = 500;
 const negativeWeight = 0.6;
+const widening = 4;
 
 export async function retrieve(
   corpus: Corpus,
@@ -53,12 +61,15 @@ export async function retrieve(
 ): Promise<Retrieved> {
   const asked = subject.kind === "query" ? subject.mode : "semantic";
   const example = subject.kind === "examples" ? exampleChunk(corpus, subject.chunkId) : undefined;
-  const search = (vectors?: Vectors): Promise<Retrieved> =>
-    corpus.vectors.models.aheadOfBackground(
+  const search = async (vectors?: Vectors, wanted = options.wanted): Promise<Retrieved> => {
+    options.signal.throwIfAborted();
+    const { isCut, ...found } = await corpus.vectors.models.aheadOfBackground(
       subject.kind === "query"
-        ? byQuery(corpus, subject.query, vectors ? asked : "lexical", vectors, options)
-        : byExamples(corpus, subject, example, vectors, options),
+        ? byQuery(corpus, subject.query, vectors ? asked : "lexical", vectors, { ...options, wanted })
+        : byExamples(corpus, subject, example, vectors, { ...options, wanted }),
     );
+    return isCut ? { ...found, wider: () => search(vectors, wanted * widening) } : found;
+  };
   if (asked === "lexical") return search();
   try {
     const vectors = await usableVectors(corpus, asked, options.signal);
@@ -105,7 +116,7 @@ async function byQuery(
   mode: SearchMode,
   vectors: Vectors | undefined,
   { wanted, accept, wantsTests, signal }: Options,
-): Promise<Retrieved> {
+): Promise<Batch> {
   const { chunks } = corpus;
   const identifier = identifierIn(query);
   const text = identifier ? wordsOf(query).join(" ") : query;
@@ -131,6 +142,7 @@ async function byQuery(
   if (definitions.length) for (const match of others) match.score *= 0.8;
   return {
     matches: [...definitions.map((chunk) => ({ chunk, score: 1 })), ...others],
+    isCut: [lexical, semantic].some((list) => list?.length === wanted),
     mode,
     notes: [],
     similarityOf: vector && similarityTo(vector, vectors),
@@ -149,7 +161,7 @@ async function byExamples(
   example: Chunk | undefined,
   vectors: Vectors | undefined,
   options: Options,
-): Promise<Retrieved> {
+): Promise<Batch> {
   const { chunks } = corpus;
   const place = example ? { ...example, path: example.source.path } : origin;
   const isElsewhere: Accept = (chunk) =>
@@ -168,7 +180,8 @@ async function byExamples(
         score: Math.max(0, score - negativeWeight * (disliked.get(chunk) ?? 0)) / best,
       }))
       .filter(({ chunk }) => isElsewhere(chunk));
-    return { matches: matches.sort((a, b) => b.score - a.score), mode: "lexical", notes: [] };
+    matches.sort((a, b) => b.score - a.score);
+    return { matches, isCut: liked.length === wanted, mode: "lexical", notes: [] };
   }
   const { model, table } = vectors;
   const isLocal = corpus.vectors.models.choice.provider === "local";
@@ -182,10 +195,17 @@ async function byExamples(
   const liked = mean([...(await embed(positiveCode)), ...own]);
   const disliked = negativeCode.length ? mean(await embed(negativeCode)) : undefined;
   const target = disliked ? normalise(liked.map((value, i) => value - negativeWeight * disliked[i]!)) : liked;
-  const matches = (await semanticMatches(chunks, table, target, wanted, accept))
+  const nearest = await semanticMatches(chunks, table, target, wanted, accept);
+  const matches = nearest
     .filter(({ chunk }) => isElsewhere(chunk))
     .map(({ chunk, score }) => ({ chunk, score: Math.max(0, score) }));
-  return { matches, mode: "semantic", notes: [], similarityOf: similarityTo(liked, vectors) };
+  return {
+    matches,
+    isCut: nearest.length === wanted,
+    mode: "semantic",
+    notes: [],
+    similarityOf: similarityTo(liked, vectors),
+  };
 }
 
 async function embedPromptly({ model }: Vectors, texts: string[], signal: AbortSignal): Promise<Float32Array[]> {

@@ -156,3 +156,19 @@ export function resendInvoice(invoice: Invoice, mailer: Mailer) {
   writeFiles(project.root, { "c.ts": copy("meanSize", "sizes") });
   expect(await edges()).toEqual([related, "SIMILAR_TO meanPrice meanSize"]);
 });
+
+test("pages reach every file that matches, though one file holds all the best candidates", async () => {
+  const project = await indexedProject({
+    "crowd.py": Array.from({ length: 130 }, (_, i) => fn(`order_price_${i}`, i)).join(""),
+    "a.py": "def first(cart, tax, rate):\n    return cart.price * tax * rate\n",
+    "b.py": "def second(cart, tax, rate, fee):\n    return cart.price * tax * rate + fee\n",
+  });
+  const page = async (offset: number, limit: number) => {
+    const found = await search(project, "order price", { mode: "lexical", level: "file", offset, limit });
+    return [found.results.map(({ path }) => path), found.has_more];
+  };
+  expect(await page(0, 1)).toEqual([["crowd.py"], true]);
+  expect(await page(1, 1)).toEqual([["a.py"], true]);
+  expect(await page(2, 1)).toEqual([["b.py"], false]);
+  expect(await page(0, 10)).toEqual([["crowd.py", "a.py", "b.py"], false]);
+});
