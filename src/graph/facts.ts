@@ -81,3 +81,6 @@ export interface Resolver {
    */
   update(changes: { path: string; existed: boolean; before?: FileFacts }[]): string[];
 }
+
+/** Reads one file. `source` has no lone carriage returns. */
+export type Extractor = (path: string, source: string, isTestFile: boolean) => Promise<FileFacts>;

@@ -3,7 +3,7 @@ import type { DatabaseSync } from "node:sqlite";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { messageOf } from "../base/errors";
 import type { FileFacts, ResolvedFile, Resolver } from "./facts";
-import { languageFor } from "./languages";
+import { languageFor } from "./languages/file-kinds";
 import { isManifest } from "./parsing/manifests";
 import { skipFile, type ParsedFile, type ParseJob } from "./parsing/parse-file";
 import { ParserCrash, type Parsers } from "./parsing/parser-pool";

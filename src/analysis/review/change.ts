@@ -1,7 +1,7 @@
 import { decodeText } from "../../base/text";
 import { GitError, readGitBytes } from "../../git/run";
 import type { Definition } from "../../graph/facts";
-import { extractFile } from "../../graph/languages";
+import { extractFile } from "../../graph/languages/extract-file";
 import { diffSymbols, type ChangedFile } from "../../graph/queries/diff";
 import { fileSymbol, normalizePath, symbolsIn } from "../../graph/queries/symbols";
 import type { Cited, Entity, GraphView } from "../graph-view";

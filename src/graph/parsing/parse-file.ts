@@ -3,7 +3,8 @@ import path from "node:path";
 
 import { messageOf } from "../../base/errors";
 import { isBinary } from "../../base/text";
-import { extractFile, isTestPath } from "../languages";
+import { extractFile } from "../languages/extract-file";
+import { isTestPath } from "../languages/file-kinds";
 import type { SkipReason, Stamp } from "../store/files";
 import { sourceText } from "../tree/source-text";
 import { contentHash, stampHash, stampOf, statFile } from "../tree/stamps";

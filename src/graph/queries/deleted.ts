@@ -3,7 +3,8 @@
 import { pacer } from "../../base/pacer";
 import { GitError, readGitBytes } from "../../git/run";
 import type { Definition, FileFacts, ProjectFiles } from "../facts";
-import { extractFile, languageFor } from "../languages";
+import { extractFile } from "../languages/extract-file";
+import { languageFor } from "../languages/file-kinds";
 import { limits } from "../limits";
 import type { Project } from "../project";
 import { createResolver } from "../resolve";

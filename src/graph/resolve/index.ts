@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { ProjectFiles, Resolver } from "../facts";
 import { configuredFamily, dialectFor } from "../languages/dialects";
-import { familyOf } from "../languages/index";
+import { familyOf } from "../languages/file-kinds";
 import { EdgeFinder } from "./edges";
 import { changedKeys } from "./fingerprints";
 import { Inference } from "./inference";

@@ -1,4 +1,4 @@
-import { familyOf } from "../languages/index";
+import { familyOf } from "../languages/file-kinds";
 import { Flag, Op, special } from "../languages/terms";
 import { Calls } from "./calls";
 import type { Dialect } from "./dialect";

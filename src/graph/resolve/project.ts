@@ -1,5 +1,5 @@
 import type { FileFacts, ProjectFiles } from "../facts";
-import { familyOf, languageFor } from "../languages/index";
+import { familyOf, languageFor } from "../languages/file-kinds";
 import { namesOf, type Named } from "./names";
 import { SourceFile } from "./nodes";
 

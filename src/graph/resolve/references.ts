@@ -1,6 +1,6 @@
 import type { ResolvedEdgeType } from "../facts";
 import { dialectFor } from "../languages/dialects";
-import { familyOf } from "../languages/index";
+import { familyOf } from "../languages/file-kinds";
 import { SiteKind } from "../languages/model";
 import { Op, typePrefix } from "../languages/terms";
 import { Inference } from "./inference";

@@ -1,6 +1,7 @@
 import { expect } from "vitest";
 import type { FileFacts, ProjectFiles, ResolvedFile } from "../../../src/graph/facts";
-import { extractFile, languageFor } from "../../../src/graph/languages";
+import { extractFile } from "../../../src/graph/languages/extract-file";
+import { languageFor } from "../../../src/graph/languages/file-kinds";
 import { createResolver } from "../../../src/graph/resolve";
 
 /** A project in memory. Its facts pass through JSON, as they do on their way to the store. */

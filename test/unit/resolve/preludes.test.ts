@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { extractFile } from "../../../src/graph/languages";
+import { extractFile } from "../../../src/graph/languages/extract-file";
 
 const languages = path.join(import.meta.dirname, "../../../src/graph/languages");
 

@@ -1,9 +1,8 @@
 import { Query } from "web-tree-sitter";
 import { parserFor, withTree, type GrammarId } from "../../../syntax/grammars";
 import { errorSpans } from "../../../syntax/snapshot";
-import type { SymbolLabel } from "../../facts";
+import type { Extractor, SymbolLabel } from "../../facts";
 import { FileBuilder } from "../file-builder";
-import type { Extractor } from "../index";
 import { SiteKind } from "../model";
 import { classTerm, derived, Flag, list, member, objectTerm, Op, special, term, Term, typePrefix } from "../terms";
 import { Functions } from "./functions";

@@ -1,7 +1,7 @@
 import type { GrammarId } from "../../../syntax/grammars";
 import type { SyntaxNode } from "../../../syntax/snapshot";
 import { FileBuilder } from "../file-builder";
-import type { Extractor } from "../index";
+import type { Extractor } from "../../facts";
 import { declaration, Flag, follow, member, objectTerm, Op, special, term, Term, typePrefix, unknown } from "../terms";
 import { parseTolerantly } from "../tolerant-parse";
 import { moduleName } from "./assignments";

@@ -1,8 +1,6 @@
-import { grammarFor, type GrammarId } from "../../syntax/grammars";
-import type { FileFacts } from "../facts";
-
-/** Reads one file. `source` has no lone carriage returns. */
-export type Extractor = (path: string, source: string, isTestFile: boolean) => Promise<FileFacts>;
+import type { GrammarId } from "../../syntax/grammars";
+import type { Extractor, FileFacts } from "../facts";
+import { familyOf, isTestPath, languageFor } from "./file-kinds";
 
 /** A language's code and grammar are loaded when a file first needs them. */
 async function load(language: string): Promise<Extractor> {
@@ -17,18 +15,6 @@ async function load(language: string): Promise<Extractor> {
   return queriedExtractor(grammar, queriedLanguages[language]!);
 }
 
-export function languageFor(path: string): string | undefined {
-  return /\.(md|mdx|markdown)$/i.test(path) ? "markdown" : grammarFor(path);
-}
-
-const testFolder = /(^|\/)(tests?|__tests__|specs?|e2e|[\w.]+\.Tests?)\//i;
-const testFile =
-  /(^|\/)(test_[^/]*|tests?\.py|conftest\.py)$|[._-](test|spec|tests|unittest)\.\w+$|[a-z\d](Tests?|Spec|IT)\.(java|kt|cs|php|swift)$/;
-
-export function isTestPath(path: string): boolean {
-  return testFolder.test(path) || testFile.test(path);
-}
-
 const extractors = new Map<string, Promise<Extractor>>();
 
 /** A file in a language that is not read defines nothing. */
@@ -39,11 +25,4 @@ export async function extractFile(path: string, source: string): Promise<FileFac
   if (!extractor) extractors.set(language, (extractor = load(language)));
   // Editors end a line at a lone carriage return, and the grammars do not.
   return (await extractor)(path, source.replace(/\r(?!\n)/g, "\n"), isTestPath(path));
-}
-
-const families: Record<string, string> = { tsx: "typescript", javascript: "typescript", c: "cpp", kotlin: "java" };
-
-/** Languages of one family can use each other's definitions. */
-export function familyOf(language: string | undefined): string | undefined {
-  return families[language ?? ""] ?? language;
 }

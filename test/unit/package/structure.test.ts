@@ -1,0 +1,37 @@
+import { globSync, readFileSync } from "node:fs";
+import path from "node:path";
+import { build } from "esbuild";
+import { expect, test } from "vitest";
+
+test("no files load each other in a circle, and every one is reached from an entry point", async () => {
+  const root = path.join(import.meta.dirname, "../../..");
+  const sources = (...patterns: string[]) => globSync(patterns, { cwd: root }).map((it) => it.replaceAll("\\", "/"));
+  const { metafile } = await build({
+    absWorkingDir: root,
+    entryPoints: sources("src/**/*.entry.ts", "src/extension.ts"),
+    loader: { ".md": "empty", ".scm": "empty" },
+    packages: "external",
+    platform: "node",
+    format: "esm",
+    outdir: "unused",
+    bundle: true,
+    metafile: true,
+    write: false,
+    logLevel: "silent",
+  });
+  const circles: string[] = [];
+  const done = new Set<string>();
+  const visit = (file: string, trail: string[]) => {
+    if (trail.includes(file)) circles.push([...trail.slice(trail.indexOf(file)), file].join(" > "));
+    else if (!done.has(file)) {
+      for (const next of metafile.inputs[file]?.imports ?? []) visit(next.path, [...trail, file]);
+      done.add(file);
+    }
+  };
+  for (const file of Object.keys(metafile.inputs)) visit(file, []);
+  expect(circles).toEqual([]);
+
+  const holdsCode = (file: string) =>
+    /^export (const|class|(async )?function)/m.test(readFileSync(path.join(root, file), "utf8"));
+  expect(sources("src/**/*.ts").filter((file) => !done.has(file) && holdsCode(file))).toEqual([]);
+});
