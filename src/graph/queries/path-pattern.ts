@@ -11,6 +11,6 @@ export function pathMatcher(pattern: string | undefined): (path: string) => bool
   const matches = picomatch([given, glob, `${glob}/**`], { dot: true });
   // A name such as `[id]` or `(shop)` is also taken as it is written.
   const isNamed = (path: string): boolean =>
-    anyDepth ? path.split("/").includes(given) : `${path}/`.startsWith(`${given}/`);
+    anyDepth ? path.split("/").some((name) => `${name}.`.startsWith(`${given}.`)) : `${path}/`.startsWith(`${given}/`);
   return (path) => path !== "" && (isNamed(path) || matches(path)) !== isNegated;
 }

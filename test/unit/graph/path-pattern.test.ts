@@ -5,6 +5,7 @@ const [login, oauth, page, top] = ["src/auth/login.ts", "src/oauth.ts", "app/(sh
 
 test.each([
   ["auth", [login, top]],
+  ["login", [login]],
   ["*auth*", [login, oauth, top]],
   ["*.ts", [login, oauth]],
   ["auth/login.ts", []],
