@@ -55,9 +55,14 @@ export async function reindex(
   const started = performance.now();
   if (args.embeddings === false) project.embeds = false;
   project.tracker.suspectAll();
-  const force = args.force ? forcedFiles(project, args) : undefined;
+  const forced = args.force ? filesInScope(project, args) : undefined;
+  const force = forced && ((file: string): boolean => forced.has(file));
   const request = { force, resolveAll: args.deriveAgain, extensions: args.extensions?.map(dotted) };
   const counts = await abortable(project.refresh(request), signal);
+  // The scope may hold only new files, which the index has learnt of just now.
+  const scoped = args.pathPattern ?? args.testFile ?? args.languages ?? args.fileExtension ?? args.files;
+  if (scoped && forced?.size === 0 && filesInScope(project, args).size === 0)
+    throw new ToolError("No indexed file is in that scope. Widen it, or check it with check_index_coverage.");
   const stages = args.waitFor === "graph" && !args.deriveAgain ? [] : await project.allStages();
   if (args.deriveAgain) project.stages.reset(stages);
   await project.stages.catchUp(
@@ -68,7 +73,7 @@ export async function reindex(
   return { ...counts, ...totals(project), milliseconds, stages: stages.map((stage) => project.stages.status(stage)) };
 }
 
-function forcedFiles({ db, revision }: Project, args: ReindexArgs): (path: string) => boolean {
+function filesInScope({ db }: Project, args: ReindexArgs): Set<string> {
   const matches = pathMatcher(args.pathPattern);
   const under = (file: string, place: string): boolean => !place || file === place || file.startsWith(`${place}/`);
   const rows = all<{ path: string; language: string | null; isTest: number }>(
@@ -84,11 +89,7 @@ function forcedFiles({ db, revision }: Project, args: ReindexArgs): (path: strin
       (args.fileExtension?.some((extension) => file.path.toLowerCase().endsWith(dotted(extension))) ?? true) &&
       (args.files?.some((given) => under(file.path, normalizePath(given))) ?? true),
   );
-  const scoped = args.pathPattern ?? args.testFile ?? args.languages ?? args.fileExtension ?? args.files;
-  if (revision && scoped && !chosen.length)
-    throw new ToolError("No indexed file is in that scope. Widen it, or check it with check_index_coverage.");
-  const paths = new Set(chosen.map((file) => file.path));
-  return (file) => paths.has(file);
+  return new Set(chosen.map((file) => file.path));
 }
 
 function totals(project: Project): Totals {

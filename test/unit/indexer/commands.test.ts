@@ -56,6 +56,9 @@ test("a forced reindex keeps to its scope", async () => {
   expect(await callersOf(app)).toEqual(["checkout"]);
   expect((await app.call("index_codebase", { extensions: ["py"] })).data.parsedFiles).toBe(1);
   expect((await app.call("index_codebase", { languages: ["python"] })).text).toContain("forceReindex=true");
+  app.write({ "new.py": "def fresh(): pass" });
+  expect((await app.call("index_codebase", { forceReindex: true, files: ["new.py"] })).data.parsedFiles).toBe(2);
+  expect((await app.call("index_codebase", { forceReindex: true, files: ["none.py"] })).text).toContain("No indexed");
 });
 
 test("clearing an index is noticed by another window, which builds it anew", async () => {
