@@ -43,12 +43,12 @@ export class TurnCheckpoints implements Checkpoints {
     }));
   }
 
-  async restore(turnIds: string[]): Promise<string> {
+  async restore(turnIds: string[], conversation = ""): Promise<string> {
     const sets = this.history.inEffect({ turns: turnIds });
     const id = randomUUID();
     // Even a restore of nothing is noted, or a redo would take back an older one.
     const reversal = await this.reverse(sets, (changes) => {
-      const owner = { conversation: "", turn: id, label: "Restore", time: Date.now() };
+      const owner = { conversation, turn: id, label: "Restore", time: Date.now() };
       this.history.saveSet({ id, kind: "restore", status: "applied", hunks: {}, ...owner });
       this.history.addChanges(id, "applied", changes);
       this.history.markRestored(sets, id);
@@ -56,8 +56,8 @@ export class TurnCheckpoints implements Checkpoints {
     return this.describe("Restored", reversal);
   }
 
-  async redo(): Promise<string> {
-    const restore = this.history.lastRestore();
+  async redo(conversation?: string): Promise<string> {
+    const restore = this.history.lastRestore(conversation);
     if (!restore) return "There is nothing to redo.";
     return this.describe(
       "Redid the changes to",

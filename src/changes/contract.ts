@@ -59,9 +59,9 @@ export interface Checkpoints {
   /** Runs a command's work, and adds what it changed in the workspace to the caller's turn. */
   track<T>(caller: Caller, work: () => Promise<T>): Promise<T>;
   /** Puts files back as they were before these turns, and gives a sentence on what happened. */
-  restore(turnIds: string[]): Promise<string>;
-  /** Takes back the last restore. */
-  redo(): Promise<string>;
+  restore(turnIds: string[], conversationId?: string): Promise<string>;
+  /** Takes back the last restore: of that conversation, or else of any. */
+  redo(conversationId?: string): Promise<string>;
   /** The turns that have changes to undo, newest first. */
   list(): Turn[];
 }

@@ -137,7 +137,7 @@ export class Session implements Conversation {
     const turnIds = [...new Set(this.items.map((item) => item.turnId))];
     if (!turnIds.includes(turnId)) throw new ToolError("That message is no longer part of this conversation.");
     const later = turnIds.slice(turnIds.indexOf(turnId));
-    const files = what === "conversation" ? "" : await (await this.place()).checkpoints.restore(later);
+    const files = what === "conversation" ? "" : await (await this.place()).checkpoints.restore(later, this.id);
     if (what !== "files") await this.journal.travel({ type: "rewind", turnId });
     this.restores.push(what);
     return [files, what === "files" ? "" : "The conversation is back to before that message."]
@@ -149,7 +149,7 @@ export class Session implements Conversation {
     this.expectIdle();
     const { canRedo } = this.journal.contents;
     const what = this.restores.at(-1) ?? (canRedo ? "both" : "files");
-    const files = what === "conversation" ? "" : await (await this.place()).checkpoints.redo();
+    const files = what === "conversation" ? "" : await (await this.place()).checkpoints.redo(this.id);
     const redoesMessages = what !== "files" && canRedo;
     if (redoesMessages) await this.journal.travel({ type: "redo" });
     this.restores.pop();

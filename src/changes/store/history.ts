@@ -142,8 +142,8 @@ export class History {
     return this.sets(`status = 'applied' AND restored_by IS NULL AND time > ? AND ${shows}`, time, this.stored(file));
   }
 
-  lastRestore(): ChangeSet | undefined {
-    return this.sets("kind = 'restore'").at(-1);
+  lastRestore(conversation?: string): ChangeSet | undefined {
+    return this.sets("kind = 'restore'").findLast((set) => !conversation || set.conversation === conversation);
   }
 
   markRestored(sets: ChangeSet[], restoreId: string): void {

@@ -234,6 +234,20 @@ test("each redo brings back what its own restore took, and no more", async () =>
   ]);
 });
 
+test("a redo leaves another conversation's restore alone", async () => {
+  const steps = [write("a.txt", "mine"), "Done.", write("b.txt", "theirs"), "Done."];
+  const files = { "a.txt": "zero", "b.txt": "zero" };
+  const { conversation, conversations, read } = await openChat(steps, { mode: "full", files });
+  const other = await conversations.create();
+  for (const each of [conversation, other]) await each.send({ text: "Write" });
+  for (const each of [conversation, other]) await each.restore(itemsOf(each, "user")[0]!.turnId, "files");
+  await conversation.redo();
+  expect([read("a.txt"), read("b.txt")]).toEqual(["mine", "zero"]);
+  expect(await conversation.redo()).toBe("There is nothing to redo.");
+  await other.redo();
+  expect(read("b.txt")).toBe("theirs");
+});
+
 test("a conversation in a worktree comes back as one review, merged with the user's own edits", async () => {
   const lines = "1\n2\n3\n4\n5\n6\n";
   const root = initRepository(tempFolder({ "a.txt": lines, "gone.txt": "x" }));
