@@ -1,9 +1,9 @@
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import type { Host } from "../../host/host";
 import { EditorChatModel } from "./editor-chat-model";
-import type { ModelTarget } from "./hub";
 import { listedContextWindow } from "./prices";
 import { contextTokensSetting, imagesSetting, openAiApiSetting, reasoningSetting } from "./settings";
+import type { ModelTarget } from "./target";
 
 /** A model that is ready to be asked, with what is known about it. */
 export interface ChatModel {

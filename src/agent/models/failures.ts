@@ -1,7 +1,7 @@
 import { messageOf } from "../../base/errors";
 import { shorten } from "../../base/words";
-import type { Connection } from "./listing";
 import { ModelError } from "./model-error";
+import type { Connection } from "./target";
 
 /** The fields in which the providers' libraries report a failure. */
 interface Reported {

@@ -5,18 +5,13 @@ import type { Host } from "../../host/host";
 import type { ModelChoice, ModelStatus } from "../../protocol/models";
 import type { Models } from "../chat";
 import { explainFailure } from "./failures";
-import { listModels, type Connection } from "./listing";
+import { listModels } from "./listing";
 import { chosenLocalModel } from "./local/model-file";
 import { LocalServer } from "./local/server";
 import { ModelError } from "./model-error";
 import { findProvider, normalizeBaseUrl, providerNamed, providers, type Provider } from "./providers";
 import { baseUrlsSetting, modelSetting, providerSetting } from "./settings";
-
-export interface ModelTarget extends Connection {
-  model: string;
-  /** The window of a server that we started ourselves. */
-  contextTokens?: number;
-}
+import type { Connection, ModelTarget } from "./target";
 
 const discoveryTimeoutMs = 1000;
 const listingTimeoutMs = 10_000;

@@ -1,12 +1,5 @@
 import { z } from "zod";
-import type { Provider } from "./providers";
-
-/** All that is needed to reach a provider. */
-export interface Connection {
-  provider: Provider;
-  baseUrl: string;
-  apiKey?: string;
-}
+import type { Connection } from "./target";
 
 const listing = z.object({
   data: z.array(z.object({ id: z.string() })).optional(),

@@ -1,8 +1,8 @@
 import { calcPrice } from "@pydantic/genai-prices";
 import type { Settings } from "../../host/settings";
 import type { Usage } from "../../protocol/transcript";
-import type { ModelTarget } from "./hub";
 import { pricesSetting } from "./settings";
+import type { ModelTarget } from "./target";
 
 export interface TokenCounts extends Omit<Usage, "cost"> {
   /** Of the input, what was written to the provider's cache. */
