@@ -27,6 +27,12 @@ export interface Change {
 /** A line of a review. */
 export type Remark = Partial<Cited> & { path: string; message: string } & Record<string, unknown>;
 
+export interface Remarks {
+  remarks: Remark[];
+  /** What limits them, such as a shallow clone. */
+  notes?: string[];
+}
+
 const mostFiles = 200;
 
 /** A file that is named although it has not changed is reviewed whole. */

@@ -3,13 +3,7 @@ import { impactOfNodes } from "../../graph/queries/impact";
 import { namesSecurity } from "../../search/chunks/words";
 import { historyOf } from "../../search/history/of-project";
 import { cite, isCallable, type Entity, type GraphView } from "../graph-view";
-import { oldVersionOf, productEntities, type Change, type Remark } from "./change";
-
-export interface Remarks {
-  remarks: Remark[];
-  /** What limits them, such as a shallow clone. */
-  notes?: string[];
-}
+import { oldVersionOf, productEntities, type Change, type Remarks } from "./change";
 
 const mostWeighed = 300;
 

@@ -2,8 +2,8 @@ import { ToolError } from "../../base/errors";
 import type { GraphView } from "../graph-view";
 import type { Reach } from "../tests/reach";
 import { missingTests, unchangedCallers } from "./callers";
-import { readChange, type Change, type Remark } from "./change";
-import { cohesionRemarks, missingPartners, riskRemarks, type Remarks } from "./history";
+import { readChange, type Change, type Remark, type Remarks } from "./change";
+import { cohesionRemarks, missingPartners, riskRemarks } from "./history";
 import { namingRemarks } from "./naming";
 import { reviewSections, type ReviewSection } from "./sections";
 import { architectureRemarks, duplicateRemarks } from "./structure";
@@ -38,7 +38,7 @@ export async function reviewChanges(
   const change = await readChange(view, request.base, request.files, signal);
   const builders: Record<ReviewSection, () => Promise<Remarks> | Remarks> = {
     risk: () => riskRemarks(view, change, signal),
-    callers: async () => ({ remarks: await unchangedCallers(view, change, signal) }),
+    callers: () => unchangedCallers(view, change, signal),
     incompleteChange: () => missingPartners(view, change, signal),
     tests: async () => {
       const known = await reach();

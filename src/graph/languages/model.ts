@@ -13,6 +13,8 @@ export enum SiteKind {
   Implements,
   /** A class, whose methods may override others. */
   Class,
+  /** An imported name. It gives no edge, but is stored even if unused, since the import breaks once the name is gone. */
+  Binding,
 }
 
 /** A place that may give an edge. */

@@ -2,17 +2,18 @@
 // as they are and as they were, and a reference that then led to a deleted symbol and now leads nowhere is a user of it.
 import { pacer } from "../../base/pacer";
 import { GitError, readGitBytes } from "../../git/run";
+import type { IndexedProject } from "../extension";
 import type { Definition, FileFacts, ProjectFiles } from "../facts";
 import { extractFile } from "../languages/extract-file";
 import { languageFor } from "../languages/file-kinds";
-import { limits } from "../limits";
-import type { Project } from "../project";
 import { createResolver } from "../resolve";
 import { confidences } from "../resolve/edges";
 import { Project as Sources } from "../resolve/project";
 import { referencesIn, type Reference } from "../resolve/references";
 import type { Target } from "../resolve/targets";
+import { maxFileKilobytes } from "../settings";
 import { FactsStore } from "../store/facts-store";
+import { loadFileRecords } from "../store/files";
 import { storedFiles } from "../store/project-files";
 import { sourceText } from "../tree/source-text";
 import type { WorkingDiff } from "./diff";
@@ -31,8 +32,8 @@ export interface Deleted {
 const maxFiles = 300;
 
 export async function deletedButUsed(
-  project: Project,
-  diff: WorkingDiff,
+  project: IndexedProject,
+  diff: Pick<WorkingDiff, "files" | "mergeBase">,
   signal: AbortSignal,
 ): Promise<{ deleted: Deleted[]; warnings: string[] }> {
   const paths = diff.files
@@ -45,7 +46,7 @@ export async function deletedButUsed(
       ? [`Deleted symbols were looked for in ${maxFiles} of ${paths.length} changed files. Choose a nearer base.`]
       : [];
   const old = await factsAt(project, diff.mergeBase, paths.slice(0, maxFiles), signal);
-  const records = project.refresher.files;
+  const records = loadFileRecords(project.db);
   const store = new FactsStore(project.db);
   const comparison = new Comparison(storedFiles(project.root, records, store), old);
   if (!comparison.gone.size) return { deleted: [], warnings };
@@ -77,20 +78,20 @@ export async function deletedButUsed(
 }
 
 async function factsAt(
-  { root, settings }: Project,
+  project: IndexedProject,
   commit: string,
   paths: string[],
   signal: AbortSignal,
 ): Promise<Map<string, FileFacts>> {
   const facts = new Map<string, FileFacts>();
   for (const path of paths) {
-    const bytes = await readGitBytes(root, ["cat-file", "blob", `${commit}:./${path}`], { signal }).catch(
+    const bytes = await readGitBytes(project.root, ["cat-file", "blob", `${commit}:./${path}`], { signal }).catch(
       (error: unknown) => {
         // A submodule can be named like a source file.
         if (!(error instanceof GitError)) throw error;
       },
     );
-    if (bytes && bytes.length <= settings.limit(limits.maxFileKilobytes) * 1024)
+    if (bytes && bytes.length <= project.setting(maxFileKilobytes) * 1024)
       facts.set(path, await extractFile(path, sourceText(bytes)));
   }
   return facts;

@@ -60,7 +60,7 @@ test("a branch's review finds something in every section", async () => {
   expect(Object.fromEntries(said)).toEqual({
     risk: expect.arrayContaining(["core/new.ts security-sensitive name"]),
     callers: [
-      "ui/cart.ts was removed from core/price.ts, but is still named here",
+      "ui/cart.ts was removed from core/price.ts, but is still used here",
       "core/price.ts its signature changed; 1 caller not changed: cart ui/cart.ts:3",
     ],
     incompleteChange: [expect.stringContaining("core/mixed.ts schema.sql changed with it in 100%")],
@@ -98,7 +98,10 @@ test("a named folder brings its deleted files, and a name is sensitive by its wo
     project.call("reviewChanges", { base: "HEAD", files, sections: ["risk", "callers"] });
   const { changedFiles, sections } = await review("core");
   expect(changedFiles).toEqual(["core/kept.ts", "core/old.ts"]);
-  expect(sections.callers!.items).toMatchObject([{ symbol: "legacy", path: "ui.ts", removed: true }]);
+  expect(sections.callers!.items).toMatchObject([
+    { symbol: "legacy", path: "ui.ts", removed: true },
+    { path: "ui.ts", message: "imports core/old.ts, which is gone" },
+  ]);
   expect(sections.risk!.items).toMatchObject([{ symbol: "checkLogin" }]);
   expect((await review(".\\core\\old.ts")).changedFiles).toEqual(["core/old.ts"]);
 });

@@ -234,6 +234,7 @@ test("detect_changes lists what still uses a deleted symbol, and nothing that wa
     "cart.ts": 'import { sum } from "./index";\nexport function checkout() {\n  sum();\n}\n',
     "cart.test.ts": 'import { checkout } from "./cart";\nit("checks out", () => checkout());\n',
     "mended.ts": 'import { total } from "./price";\nexport function mended() { total(); }\n',
+    "unused.ts": 'import { total } from "./price";\n',
     "follower.ts": 'import { moved } from "./price";\nexport function follows() { moved(); }\n',
     "namesake.ts": "function total() {}\nexport function other(x) { total(); x.total(); }\n",
     "store.py":
@@ -258,7 +259,7 @@ test("detect_changes lists what still uses a deleted symbol, and nothing that wa
     "old.py is gone, but still used by (top level) app.py:2.",
     "store.py:Store#save is gone, but still used by run app.py:5, Store#close store.py:3.",
     "old.py:helper is gone, but still used by run app.py:6.",
-    "price.ts:total is gone, but still used by (top level) cart.ts:1, checkout cart.ts:3, (top level) late.ts:1, own price.ts:3.",
+    "price.ts:total is gone, but still used by (top level) cart.ts:1, checkout cart.ts:3, (top level) late.ts:1, own price.ts:3, (top level) unused.ts:1.",
   ]);
   expect(data.impacted).toContainEqual(expect.objectContaining({ symbolId: "checkout", hop: 1, line: 3 }));
   expect(data.tests).toMatchObject([{ name: "checks out" }]);

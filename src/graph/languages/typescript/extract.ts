@@ -1,7 +1,8 @@
 import type { GrammarId } from "../../../syntax/grammars";
 import type { SyntaxNode } from "../../../syntax/snapshot";
-import { FileBuilder } from "../file-builder";
 import type { Extractor } from "../../facts";
+import { FileBuilder } from "../file-builder";
+import { SiteKind } from "../model";
 import { declaration, Flag, follow, member, objectTerm, Op, special, term, Term, typePrefix, unknown } from "../terms";
 import { parseTolerantly } from "../tolerant-parse";
 import { moduleName } from "./assignments";
@@ -171,7 +172,9 @@ class ScriptFile extends Statements {
     const bind = (local: SyntaxNode, imported?: string): void => {
       for (const prefix of ["", typePrefix]) {
         const name = prefix + this.file.text(local);
-        this.scope.bind(name, declaration(name, imported === undefined ? module : member(module, prefix + imported)));
+        const value = imported === undefined ? module : member(module, prefix + imported);
+        this.scope.bind(name, declaration(name, value));
+        if (value !== module) this.file.site(SiteKind.Binding, value, local.start);
       }
     };
     if (required) bind(required.children[0]!);
