@@ -21,7 +21,8 @@ import { median, milliseconds, ratioRow, type Benchmark, type Row } from "./supp
 import { corpus } from "./support/corpora";
 import { installPeer } from "./support/peer";
 
-const coldRuns = 3;
+const coldRuns = 7;
+const warmRounds = 10;
 
 /** Files of several sizes, each with a function that it can call. */
 const saves = [
@@ -102,8 +103,8 @@ async function cold(ours: Contender, peer: Contender): Promise<Row[]> {
   ];
 }
 
-/** Median times on one running MCP server. */
-async function warm(contender: Contender) {
+/** A contender's running MCP server. */
+async function connect(contender: Contender) {
   const client = new Client({ name: "bench", version: "1" });
   const env = contender.env as Record<string, string>;
   await client.connect(
@@ -129,21 +130,36 @@ async function warm(contender: Contender) {
       }
     });
   };
-  try {
-    await callers("get_object_or_404");
-    await sleep(4000);
-    const rounds: number[] = [];
-    for (let round = 0; round < 20; round++) {
-      for (const symbol of symbols) rounds.push(await milliseconds(() => callers(symbol)));
-    }
-    await save(saves[0], "warming_up");
-    const saved = [];
-    for (let run = 0; run < 2 * saves.length; run++)
-      saved.push(await save(saves[run % saves.length]!, `added_caller_${run}`));
+  return { callers, save, close: () => client.close() };
+}
 
-    return { save: median(saved), callers: median(rounds.slice(rounds.length / 2)) };
+/** The two take turns, so that a machine whose speed drifts slows both alike. */
+async function warm(contenders: Contender[]): Promise<Row[]> {
+  const servers = await Promise.all(contenders.map(connect));
+  const queries: number[][] = [[], []];
+  const saved: number[][] = [[], []];
+  try {
+    for (const server of servers) await server.callers("get_object_or_404");
+    await sleep(4000);
+    for (let round = 0; round < 2 * warmRounds; round++) {
+      for (const [at, server] of servers.entries()) {
+        for (const symbol of symbols) {
+          const time = await milliseconds(() => server.callers(symbol));
+          if (round >= warmRounds) queries[at]!.push(time);
+        }
+      }
+    }
+    for (const server of servers) await server.save(saves[0], "warming_up");
+    for (let run = 0; run < 2 * saves.length; run++) {
+      for (const [at, server] of servers.entries())
+        saved[at]!.push(await server.save(saves[run % saves.length]!, `added_caller_${run}`));
+    }
+    return [
+      ratioRow("From a saved file to a right answer", median(saved[0]!), median(saved[1]!), "ms", 0.2),
+      ratioRow("Callers of a symbol, warm", median(queries[0]!), median(queries[1]!), "ms", 1),
+    ];
   } finally {
-    await client.close();
+    await Promise.all(servers.map((server) => server.close()));
   }
 }
 
@@ -153,7 +169,7 @@ export default {
 
 - **Cold** is \`codebuddy index --no-embeddings\` and \`codegraph init -y\` from no index, start-up included: the median of ${coldRuns} runs in turn. Memory is the sum of each process's peak. CodeBuddy's figures are for the graph; what search and analysis derive later is not in them.
 - **Bare parsing** reads and parses the same files on two threads with the same grammar, and does nothing with the trees.
-- **Save** and **callers** go to each product's running MCP server over stdio, with embeddings off. A save appends a function that calls an existing one, and the clock runs until it is listed among that one's callers. The peer's watcher is set to its shortest delay, 100 ms; its default is 2 s. Callers are the direct ones, at most 20 shown, of ${symbols.length} functions.`,
+- **Save** and **callers** go to each product's running MCP server over stdio, with embeddings off, in turn. A save appends a function that calls an existing one, and the clock runs until it is listed among that one's callers. The peer's watcher is set to its shortest delay, 100 ms; its default is 2 s. Callers are the direct ones, at most 20 shown, of ${symbols.length} functions: the median of ${warmRounds} rounds, after as many to warm up. CodeBuddy's server runs in the index process; a query from the editor's chat crosses one more process, and is not measured here.`,
   async run() {
     const [django, installed] = [await corpus("django"), await installPeer()];
     const scratch = mkdtempSync(path.join(os.tmpdir(), "codebuddy-bench-"));
@@ -189,13 +205,7 @@ export default {
       const rows = await cold(ours, peer);
       // What search and analysis derive is done first, so that the warm figures are not those of a first build.
       await measure([ours.script, "index"], ours);
-      const [mine, theirs] = [await warm(ours), await warm(peer)];
-      rows.splice(
-        4,
-        0,
-        ratioRow("From a saved file to a right answer", mine.save, theirs.save, "ms", 0.2),
-        ratioRow("Callers of a symbol, warm", mine.callers, theirs.callers, "ms", 1),
-      );
+      rows.splice(4, 0, ...(await warm([ours, peer])));
       return { rows };
     } finally {
       rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });

@@ -1,5 +1,6 @@
 import { fork, type ChildProcess } from "node:child_process";
 import { entryScript } from "../base/assets";
+import { buildingFlags } from "../graph/parsing/engine-tuning";
 
 interface Surroundings {
   dataHome: string;
@@ -27,7 +28,7 @@ export function launch({ dataHome, env }: Surroundings): ChildProcess {
   return fork(entryScript("index-process"), [dataHome], {
     // In the editor, `process.execPath` is Electron.
     env: { ...process.env, ...env, ELECTRON_RUN_AS_NODE: "1" },
-    execArgv: ["--disable-warning=ExperimentalWarning"],
+    execArgv: ["--disable-warning=ExperimentalWarning", ...buildingFlags],
     stdio: ["ignore", "ignore", "pipe", "ipc"],
   });
 }

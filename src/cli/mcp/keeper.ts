@@ -5,7 +5,7 @@ import os from "node:os";
 import path from "node:path";
 import { entryScript } from "../../base/assets";
 import { ToolError } from "../../base/errors";
-import { servingFlags } from "../../graph/parsing/engine-tuning";
+import { buildingFlags, servingFlags } from "../../graph/parsing/engine-tuning";
 import { Crashes, describeExit } from "../../indexer/crashes";
 import { interruptedExitCode, stopSignals, type GlobalOptions } from "../cli";
 import { OpenRequests } from "./open-requests";
@@ -51,7 +51,7 @@ async function runServer(
   options: ServerOptions,
 ): Promise<{ code: number | null; signal: NodeJS.Signals | null; wasStopped: boolean }> {
   const child = fork(entryScript("mcp-process"), [JSON.stringify(options)], {
-    execArgv: ["--disable-warning=ExperimentalWarning", ...servingFlags],
+    execArgv: ["--disable-warning=ExperimentalWarning", ...buildingFlags, ...servingFlags],
     stdio: ["inherit", "inherit", "inherit", "ipc"],
   });
   let wasStopped = false;

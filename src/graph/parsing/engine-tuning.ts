@@ -2,6 +2,9 @@ import { setFlagsFromString } from "node:v8";
 
 const threshold = "--invocation-count-for-turbofan";
 
+/** For any process that builds an index. Nearly all that a build's heap gains is kept, so early full collections free nothing. */
+export const buildingFlags = ["--initial-old-space-size=128"];
+
 /**
  * For a process that stays to answer queries. Each runs its few hundred functions once, so with V8's own threshold
  * they would still be interpreted after thousands of answers.
@@ -16,7 +19,8 @@ const usualThreshold = process.execArgv.find((flag) => flag.startsWith(threshold
  * While every core is at work, sharing a small collection among threads costs more than it saves.
  */
 const phases = {
-  building: `${threshold}=60000 --no-parallel-scavenge --semi-space-growth-factor=16`,
+  parsing: `${threshold}=60000 --no-parallel-scavenge --semi-space-growth-factor=16`,
+  resolving: "--parallel-scavenge",
   usual: `${usualThreshold} --parallel-scavenge --semi-space-growth-factor=2`,
 };
 

@@ -56,6 +56,7 @@ export class ParserPool implements Parsers {
 
   shrink(): void {
     for (const lane of [...this.lanes].slice(1)) if (!lane.tasks.length) this.end(lane);
+    if (this.phase === "parsing") this.enter("resolving");
   }
 
   /** Says that the update is over. */
@@ -91,7 +92,7 @@ export class ParserPool implements Parsers {
     const lane: Lane = { worker: new Worker(entryScript("parse-worker"), { resourceLimits }), tasks: [] };
     lane.worker.on("message", (file: ParsedFile | undefined) => {
       // No sooner, since a worker that starts under other flags cannot use cached code.
-      if (this.lanes.size > 1) this.enter("building");
+      if (this.lanes.size > 1) this.enter("parsing");
       lane.tasks.shift()?.resolve(file);
       // After a fault, the WebAssembly runtime may be in no state to parse the next file rightly.
       if (file?.skipped === "failed") return this.replace(lane);

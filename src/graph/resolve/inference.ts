@@ -38,6 +38,7 @@ export class Inference {
   readonly members = new Members(this);
   readonly calls = new Calls(this);
   private readonly types = new Map<Node, Type>();
+  private readonly declarationsMet = new Map<SourceFile, Set<string>>();
   private depth = 0;
   private steps = stepsPerSite;
 
@@ -61,7 +62,14 @@ export class Inference {
   }
 
   dependOn(file: SourceFile, name: string, key = keys.declaration): void {
-    if (file !== this.file && !file.isPrelude) this.dependencies.add(key(file.path, name));
+    if (file === this.file || file.isPrelude) return;
+    if (key === keys.declaration) {
+      // Most are met many times over, and spelling one out costs more than finding that it was.
+      let names = this.declarationsMet.get(file);
+      if (!names) this.declarationsMet.set(file, (names = new Set()));
+      if (names.size === names.add(name).size) return;
+    }
+    this.dependencies.add(key(file.path, name));
   }
 
   /** The project's definitions of a name, in this language's family. */
@@ -73,11 +81,14 @@ export class Inference {
   typeOf(node: Node): Type {
     let type = this.types.get(node);
     if (type) return type;
+    // `limited`, written out: this is the hottest path, and a closure for each step shows in a build's time.
+    if (this.depth > maxDepth || this.steps-- <= 0) return notKnown;
     this.types.set(node, notKnown);
-    type = this.limited(() => this.evaluate(node), undefined);
-    if (type) this.types.set(node, type);
-    else this.types.delete(node);
-    return type ?? notKnown;
+    this.depth++;
+    type = this.evaluate(node);
+    this.depth--;
+    this.types.set(node, type);
+    return type;
   }
 
   /** The type of a kid of a value's node, as that value's bindings make it. */

@@ -78,6 +78,8 @@ export class Members {
   }
 
   find(type: Type, name: string): Lookup {
+    if (!type.length) return missing;
+    if (type.length === 1 && !isVariable(type[0]!)) return this.inValue(type[0]!, name, type[0]!);
     const lookups: Lookup[] = [];
     for (let at = 0; at < type.length; at++) {
       const written = type[at]!;
@@ -137,7 +139,7 @@ export class Members {
     const { node } = value;
     const isModule = node === node.file.module;
     if (isModule) this.inference.dependOn(node.file, "", keys.header);
-    if (this.searching.has(node) || (isModule && name === "default")) return missing;
+    if (!node.kid(0).kids.length || this.searching.has(node) || (isModule && name === "default")) return missing;
     this.searching.add(node);
     let result = missing;
     for (const spread of node.kid(0).kids) {

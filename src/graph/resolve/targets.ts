@@ -16,11 +16,11 @@ export interface Target {
  */
 export function targetsOf(start: Node, inference: Inference, throughAliases: boolean, call?: Node): Target[] {
   const targets: Target[] = [];
-  const seen = new Set<Node>();
+  const seen: Node[] = [];
 
   function visit(node: Node, isQualified: boolean, isOnly = true): void {
-    if (seen.has(node) || seen.size > 200) return;
-    seen.add(node);
+    if (seen.includes(node) || seen.length > 200) return;
+    seen.push(node);
     switch (node.op) {
       case Op.Declaration: {
         if (node.file.isPrelude) return;

@@ -42,7 +42,8 @@ const rowsPerStatement = 64;
 
 /** Inserts many rows with one statement, since crossing into SQLite costs more than a row does. */
 export class BulkInsert {
-  private values: SQLInputValue[] = [];
+  private readonly values: SQLInputValue[] = [];
+  private count = 0;
   private readonly single: string;
   private readonly many: string;
   private readonly width: number;
@@ -59,16 +60,17 @@ export class BulkInsert {
   }
 
   add(...row: SQLInputValue[]): void {
-    if (this.values.push(...row) < this.width * rowsPerStatement) return;
+    for (let at = 0; at < row.length; at++) this.values[this.count++] = row[at]!;
+    if (this.count < this.width * rowsPerStatement) return;
     prepared(this.db, this.many).run(...this.values);
-    this.values = [];
+    this.count = 0;
   }
 
   flush(): void {
-    for (let start = 0; start < this.values.length; start += this.width) {
+    for (let start = 0; start < this.count; start += this.width) {
       prepared(this.db, this.single).run(...this.values.slice(start, start + this.width));
     }
-    this.values = [];
+    this.count = 0;
   }
 }
 
