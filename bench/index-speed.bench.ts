@@ -22,7 +22,8 @@ import { corpus } from "./support/corpora";
 import { installPeer } from "./support/peer";
 
 const coldRuns = 7;
-const warmRounds = 10;
+const rounds = 100;
+const earlyRounds = 10;
 
 /** Files of several sizes, each with a function that it can call. */
 const saves = [
@@ -141,22 +142,21 @@ async function warm(contenders: Contender[]): Promise<Row[]> {
   try {
     for (const server of servers) await server.callers("get_object_or_404");
     await sleep(4000);
-    for (let round = 0; round < 2 * warmRounds; round++) {
-      for (const [at, server] of servers.entries()) {
-        for (const symbol of symbols) {
-          const time = await milliseconds(() => server.callers(symbol));
-          if (round >= warmRounds) queries[at]!.push(time);
-        }
-      }
+    for (let round = 0; round < rounds; round++) {
+      for (const [at, server] of servers.entries())
+        for (const symbol of symbols) queries[at]!.push(await milliseconds(() => server.callers(symbol)));
     }
     for (const server of servers) await server.save(saves[0], "warming_up");
     for (let run = 0; run < 2 * saves.length; run++) {
       for (const [at, server] of servers.entries())
         saved[at]!.push(await server.save(saves[run % saves.length]!, `added_caller_${run}`));
     }
+    const within = (from: number, to: number) =>
+      queries.map((times) => median(times.slice(from * symbols.length, to * symbols.length))) as [number, number];
     return [
       ratioRow("From a saved file to a right answer", median(saved[0]!), median(saved[1]!), "ms", 0.2),
-      ratioRow("Callers of a symbol, warm", median(queries[0]!), median(queries[1]!), "ms", 1),
+      ratioRow("Callers of a symbol, warm", ...within(rounds / 2, rounds), "ms", 1),
+      ratioRow("Callers of a symbol, on a server that has just started", ...within(0, earlyRounds), "ms"),
     ];
   } finally {
     await Promise.all(servers.map((server) => server.close()));
@@ -169,7 +169,7 @@ export default {
 
 - **Cold** is \`codebuddy index --no-embeddings\` and \`codegraph init -y\` from no index, start-up included: the median of ${coldRuns} runs in turn. Memory is the sum of each process's peak. CodeBuddy's figures are for the graph; what search and analysis derive later is not in them.
 - **Bare parsing** reads and parses the same files on two threads with the same grammar, and does nothing with the trees.
-- **Save** and **callers** go to each product's running MCP server over stdio, with embeddings off, in turn. A save appends a function that calls an existing one, and the clock runs until it is listed among that one's callers. The peer's watcher is set to its shortest delay, 100 ms; its default is 2 s. Callers are the direct ones, at most 20 shown, of ${symbols.length} functions: the median of ${warmRounds} rounds, after as many to warm up. CodeBuddy's server runs in the index process; a query from the editor's chat crosses one more process, and is not measured here.`,
+- **Save** and **callers** go to each product's running MCP server over stdio, with embeddings off, in turn. A save appends a function that calls an existing one, and the clock runs until it is listed among that one's callers. The peer's watcher is set to its shortest delay, 100 ms; its default is 2 s. Callers are the direct ones, at most 20 shown, of ${symbols.length} functions, asked in ${rounds} rounds with no cache of answers. Warm is the median of the second half. Just started is that of the first ${earlyRounds} rounds, while the JavaScript engine is still compiling. CodeBuddy's server runs in the index process; a query from the editor's chat crosses one more process, and is not measured here.`,
   async run() {
     const [django, installed] = [await corpus("django"), await installPeer()];
     const scratch = mkdtempSync(path.join(os.tmpdir(), "codebuddy-bench-"));

@@ -10,6 +10,8 @@ const secretShapes = [
   /(?<=(api[-_]?key|secret|token|passw(or)?d|access[-_]?key)["']?\s{0,3}[=:]\s{0,3}["']?)[^\s"'&,;]{6,}/gi,
 ];
 
+const anySecretShape = new RegExp(secretShapes.map(({ source }) => source).join("|"), "i");
+
 /** Hides credentials in text: those with a known shape, and the values of the environment's secret variables. */
 export class SecretMask {
   private readonly known: string[];
@@ -22,6 +24,7 @@ export class SecretMask {
 
   text(text: string): string {
     const withoutKnown = this.known.reduce((result, secret) => result.replaceAll(secret, mask), text);
+    if (!anySecretShape.test(withoutKnown)) return withoutKnown;
     return secretShapes.reduce((result, shape) => result.replace(shape, mask), withoutKnown);
   }
 

@@ -5,6 +5,7 @@ import type { IndexExtension, OperationContext } from "./extension";
 import { describeStaleness, filesNamedIn, flagStaleRows, freshnessOf, type Freshness } from "./freshness";
 import { limits } from "./limits";
 import type { Project } from "./project";
+import type { FileRecords } from "./store/files";
 import { isDiskFault } from "./store/sql";
 import type { Changes } from "./tree/change-tracker";
 
@@ -36,7 +37,9 @@ interface Lag {
 /** Runs an operation on a graph that matches the files, or says how far it does not. */
 export async function answer(project: Project, question: Question): Promise<Answer> {
   const extension = await extensionWith(project, question.operation);
-  const run = (): Promise<unknown> => runOperation(project, extension, question);
+  const start = (): unknown => startOperation(extension, question);
+  // Up to its first `await`, an operation reads one state of the graph.
+  const run = (): unknown => project.database.read(start);
   const borrowed = project.lender
     ? [
         `Answered from the index of the main checkout, ${project.lender}: both trees are clean and at the indexed commit.`,
@@ -45,12 +48,19 @@ export async function answer(project: Project, question: Question): Promise<Answ
   if (project.lender || question.withoutIndex || extension.standalone?.includes(question.operation)) {
     return { result: await run(), notes: borrowed };
   }
-  let lag = await catchUp(project, question);
-  let result = await run();
-  if (!lag && suspectNamedFiles(project, result)) {
-    lag = await catchUp(project, question);
-    result = await run();
-  }
+  const attempt = async (): Promise<{ result: unknown; lag?: Lag; files: FileRecords }> => {
+    const { database, refresher, tracker } = project;
+    // A report of a save that came just before this question may still be in the event loop's queue.
+    if (tracker.watching) await nextTurn().then(() => nextTurn());
+    // Mostly nothing has changed, and one read of the database does for finding that out and for the answer.
+    const quick =
+      question.refresh && database.read(() => refresher.isCurrent && { files: refresher.files, running: start() });
+    if (quick) return { files: quick.files, result: await quick.running };
+    const lag = await catchUp(project, question);
+    return { lag, result: await run(), files: refresher.files };
+  };
+  const first = await attempt();
+  const { result, lag } = !first.lag && suspectNamedFiles(project, first.result, first.files) ? await attempt() : first;
   project.auditSoon();
   const stale = new Set(lag && [...lag.changes.changed, ...lag.changes.removed]);
   if (!lag || !stale.size) return { result, notes: [], isWatched: project.tracker.quiet };
@@ -72,20 +82,14 @@ async function extensionWith(project: Project, operation: string): Promise<Index
   throw new ToolError(`The index process cannot run ${operation}: ${why}. Run codebuddy doctor.`, { cause: failure });
 }
 
-/** Up to its first `await`, an operation reads one state of the graph. */
-async function runOperation(project: Project, extension: IndexExtension, question: Question): Promise<unknown> {
-  const { signal, progress } = question;
+function startOperation(extension: IndexExtension, { operation, args, signal, progress }: Question): unknown {
   signal.throwIfAborted();
-  const operation = extension.operations[question.operation]!;
-  return project.database.read(() => operation(question.args as never, { signal, progress }));
+  return extension.operations[operation]!(args as never, { signal, progress });
 }
 
 async function catchUp(project: Project, { refresh, signal }: Question): Promise<Lag | undefined> {
   const { tracker, refresher } = project;
   if (!refresh && project.revision) return { changes: tracker.scan(refresher.files), mode: "refresh_disabled" };
-  // A report of a save that came just before this question may still be in the event loop's queue.
-  if (tracker.watching) await nextTurn().then(() => nextTurn());
-  if (refresher.isCurrent) return undefined;
   const built = project.revision > 0;
   const update = abortable(project.refresh(), signal);
   if (!built) return void (await update);
@@ -109,9 +113,8 @@ export function diskFaultMessage(dataHome: string, error: unknown): string {
 }
 
 /** A watcher can miss a change, so the files that an answer names are looked at all the same. */
-function suspectNamedFiles({ tracker, refresher }: Project, result: unknown): boolean {
+function suspectNamedFiles({ tracker }: Project, result: unknown, files: FileRecords): boolean {
   if (!tracker.watching) return false;
-  const { files } = refresher;
   const { changed, removed } = tracker.compare(filesNamedIn(result, files), files);
   if (changed.length || removed.length) tracker.suspectAll();
   return changed.length + removed.length > 0;

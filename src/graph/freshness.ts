@@ -36,10 +36,13 @@ export function describeStaleness({ changed, removed }: Changes, freshness: Fres
 export function filesNamedIn(result: unknown, files: FileRecords, found = new Set<string>()): Set<string> {
   if (typeof result === "string") {
     if (result.length < 1024 && files.has(result)) found.add(result);
+  } else if (Array.isArray(result)) {
+    for (const item of result) filesNamedIn(item, files, found);
   } else if (result && typeof result === "object") {
-    const values = Object.values(result);
-    for (let at = 0; at < values.length; at++)
-      if (typeof values[at] !== "number") filesNamedIn(values[at], files, found);
+    for (const key in result) {
+      const value = result[key as keyof object];
+      if (typeof value !== "number") filesNamedIn(value, files, found);
+    }
   }
   return found;
 }

@@ -1,5 +1,5 @@
 import { messageOf } from "../base/errors";
-import type { Event } from "../base/events";
+import type { Disposable, Event } from "../base/events";
 import type { HealthCheck } from "../base/health";
 import { count } from "../base/words";
 import type { Answer } from "../graph/answer";
@@ -35,7 +35,8 @@ export class IndexClient implements Index {
   private readonly process: Supervisor;
   private readonly targets: Targets;
   private readonly recent: RecentAnswers<ResultOf<"factsAt">>;
-  private readonly firstSettings: string;
+  private readonly settingsListener: Disposable;
+  private settings: SettingValues;
   private settingsChanged = false;
   private started = false;
 
@@ -43,13 +44,20 @@ export class IndexClient implements Index {
     private readonly host: Host,
     private readonly workspace: Workspace,
     /** The settings that code in the index process may ask for. */
-    private readonly forwarded: Setting<unknown>[],
+    forwarded: Setting<unknown>[],
   ) {
     this.registry = new ProjectRegistry(host.dataHome);
     this.targets = new Targets(workspace, this.registry, host.dataHome);
     this.process = new Supervisor(host);
     this.onProgress = this.process.onProgress;
-    this.firstSettings = JSON.stringify(this.settings());
+    const readSettings = (): SettingValues =>
+      Object.fromEntries(forwarded.map((setting) => [setting.key, host.settings.get(setting)]));
+    this.settings = readSettings();
+    this.settingsListener = host.settings.onDidChange(() => {
+      const before = JSON.stringify(this.settings);
+      this.settings = readSettings();
+      this.settingsChanged ||= JSON.stringify(this.settings) !== before;
+    });
     this.process.onCrash(() => this.recover());
     this.recent = new RecentAnswers((path) => workspace.absolute(path));
     const { onTouched, onProgress, onCrash } = this.process;
@@ -75,10 +83,9 @@ export class IndexClient implements Index {
   ): Promise<Answer<ResultOf<Name>>> {
     const [place] = (await this.places(target, args)) as [Place];
     const { root, prefix } = place;
-    const settings = this.settings();
+    const { settings } = this;
     const indexing = name === "reindex";
     if (indexing) this.process.forgiveCrashes();
-    this.settingsChanged ||= JSON.stringify(settings) !== this.firstSettings;
     const listener = this.onProgress(({ root: about, progress }) => {
       if (about === root && progress) onProgress?.(describeProgress(progress));
     });
@@ -123,7 +130,7 @@ export class IndexClient implements Index {
     this.started = true;
     const failures: unknown[] = [];
     for (const { path: root } of this.workspace.roots) {
-      const request = { kind: "follow" as const, root, settings: this.settings(), adoptSettings: true };
+      const request = { kind: "follow" as const, root, settings: this.settings, adoptSettings: true };
       await this.process.request(request, signal).catch((error: unknown) => failures.push(error));
     }
     if (failures.length) throw failures[0];
@@ -131,7 +138,7 @@ export class IndexClient implements Index {
 
   async clear(root: string, signal: AbortSignal): Promise<boolean> {
     this.process.forgiveCrashes();
-    const request = { kind: "clear" as const, root, settings: this.settings(), adoptSettings: false };
+    const request = { kind: "clear" as const, root, settings: this.settings, adoptSettings: false };
     return (await this.process.request(request, signal)).result as boolean;
   }
 
@@ -170,15 +177,12 @@ export class IndexClient implements Index {
   }
 
   dispose(): Promise<void> {
+    void this.settingsListener.dispose();
     return this.process.close();
   }
 
   private get autoRefreshIsOff(): boolean {
     return /^(1|true)$/i.test(this.host.env.CODEBUDDY_NO_AUTO_REFRESH ?? "");
-  }
-
-  private settings(): SettingValues {
-    return Object.fromEntries(this.forwarded.map((setting) => [setting.key, this.host.settings.get(setting)]));
   }
 
   /** Where the workspace is being kept fresh, a new process takes over at once rather than at the next query. */

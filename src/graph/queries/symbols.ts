@@ -164,7 +164,7 @@ export function lookupSymbol(db: DatabaseSync, text: string): Lookup {
 
 /** A symbol's node and those of its overloads, accessors or merged declarations. */
 export function withNamesakes(db: DatabaseSync, symbol: GraphSymbol): GraphSymbol[] {
-  const found = symbolsWhere(db, "n.symbol_id = ? AND f.path = ?", symbol.symbolId, symbol.path);
+  const found = symbolsWhere(db, "n.symbol_id = ? AND +f.path = ?", symbol.symbolId, symbol.path);
   return found.length ? found : [symbol];
 }
 

@@ -5,7 +5,10 @@ import type { Link } from "../../graph/queries/links";
 import type { ToolOutput } from "../tool";
 
 export const lines = (...parts: (string | false | 0 | undefined | string[])[]): string =>
-  parts.flat().filter(Boolean).join("\n");
+  parts
+    .map((part) => (Array.isArray(part) ? part.filter(Boolean).join("\n") : part))
+    .filter(Boolean)
+    .join("\n");
 
 export const staleMark = ({ stale }: { stale?: boolean }): string => (stale ? " (stale)" : "");
 
@@ -32,15 +35,17 @@ export function evidence({
   return `[${type === "CALLS" ? "" : `${type} `}${tier} ${Math.round(confidence * 100) / 100}${seenAtRunTime ? ", seen at run time" : ""}]`;
 }
 
+/** A guess is never the one that goes unmarked. */
+const foldable = /( \[(?!inferred)[a-z_]+ [\d.]+\])(?=$| \(| through )/m;
+
 /** Most rows of a list rest on the same evidence, and repeating it would take a quarter of the answer. It is said once. */
 export function foldEvidence(text: string): string {
-  // A guess is never the one that goes unmarked.
-  const tag = / \[(?!inferred)[a-z_]+ [\d.]+\](?=$| \(| through )/gm;
-  const [commonest] = [...Map.groupBy(text.match(tag) ?? [], (found) => found).values()].sort(
-    (a, b) => b.length - a.length,
-  );
-  if (!commonest || commonest.length < 3) return text;
-  return `${text.replace(tag, (found) => (found === commonest[0] ? "" : found))}\nUnmarked edges are${commonest[0]}.`;
+  const parts = text.split(foldable);
+  const counts = new Map<string, number>();
+  for (let at = 1; at < parts.length; at += 2) counts.set(parts[at]!, (counts.get(parts[at]!) ?? 0) + 1);
+  const [commonest, times = 0] = [...counts].sort((a, b) => b[1] - a[1])[0] ?? [];
+  if (times < 3) return text;
+  return `${parts.filter((part) => part !== commonest).join("")}\nUnmarked edges are${commonest}.`;
 }
 
 export function numbered(text: string, startLine: number): string[] {

@@ -85,15 +85,17 @@ function side(
     items.filter((hop) => !isRoot(hop)),
     ({ from }) => from,
   );
-  const tree = (hop: Hop, level: number): string[] => [
-    `${"  ".repeat(level)}${row(hop)}${level === 1 && hop.depth > 1 ? ` (depth ${hop.depth})` : ""}`,
-    ...(children.get(hop.id) ?? []).flatMap((child) => tree(child, level + 1)),
-  ];
+  const rows: string[] = [];
+  const addTree = (hop: Hop, level: number): void => {
+    rows.push(`${"  ".repeat(level)}${row(hop)}${level === 1 && hop.depth > 1 ? ` (depth ${hop.depth})` : ""}`);
+    children.get(hop.id)?.forEach((child) => addTree(child, level + 1));
+  };
+  for (const hop of items) if (isRoot(hop)) addTree(hop, 1);
   return lines(
     total
       ? `${title}: ${direct} direct${total > direct ? `, ${total} within depth ${depth}` : ""}`
       : `${title}: none${possibleTotal ? " resolved" : " in the project"}.`,
-    items.filter(isRoot).flatMap((hop) => tree(hop, 1)),
+    rows,
     paging({ total, offset, shown: items.length }),
     truncated && "The walk stopped at its limit on symbols. Use a smaller depth.",
     possible.length && `Possible ${title.toLowerCase()}, matched by name alone and not counted (${possibleTotal}):`,
