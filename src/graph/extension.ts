@@ -23,6 +23,10 @@ export interface DerivedEdge {
   properties?: Record<string, unknown>;
 }
 
+export interface ClosablePart {
+  close(): Promise<void>;
+}
+
 /** One indexed project, inside the index process. */
 export interface IndexedProject {
   /** The real path of the working tree. */
@@ -42,6 +46,8 @@ export interface IndexedProject {
   /** A file's present text, or undefined if it is gone. */
   readSource(path: string): string | undefined;
   setting<T>(setting: Setting<T>): T;
+  /** Makes a part that extensions share. It is closed with the project, after them, the last made first. */
+  own<Part extends ClosablePart>(make: () => Part): Part;
   /** Replaces every node and edge that a stage derived before, in one transaction. */
   replaceDerived(origin: string, nodes: DerivedNode[], edges: DerivedEdge[]): Promise<void>;
   /** Waits until a stage has caught up with the graph, running it now if need be. An unknown stage has nothing to do. */

@@ -5,7 +5,7 @@ import { lazy } from "../base/async";
 import { messageOf } from "../base/errors";
 import { Emitter } from "../base/events";
 import type { Setting } from "../host/settings";
-import type { DerivedEdge, DerivedNode, IndexedProject, IndexExtension, Stage } from "./extension";
+import type { ClosablePart, DerivedEdge, DerivedNode, IndexedProject, IndexExtension, Stage } from "./extension";
 import { limits } from "./limits";
 import type { Parsers } from "./parsing/parser-pool";
 import { ProjectSettings, type SettingValues } from "./project-settings";
@@ -68,6 +68,7 @@ export class Project implements IndexedProject {
   readonly onTouched = this.touched.event;
   private readonly lifetime = new AbortController();
   private readonly loaded: IndexExtension[] = [];
+  private readonly parts: ClosablePart[] = [];
   private readonly timers = new Map<string, NodeJS.Timeout>();
   private knownRepository: Repository | undefined;
   private derivedWrites: Promise<unknown> = Promise.resolve();
@@ -141,6 +142,13 @@ export class Project implements IndexedProject {
     return this.settings.get(setting);
   }
 
+  own<Part extends ClosablePart>(make: () => Part): Part {
+    this.lifetime.signal.throwIfAborted();
+    const part = make();
+    this.parts.unshift(part);
+    return part;
+  }
+
   replaceDerived(origin: string, nodes: DerivedNode[], edges: DerivedEdge[]): Promise<void> {
     if (this.lender) throw new NeedsOwnIndex();
     const write = this.database.write(this.lifetime.signal, (db) => writeDerived(db, origin, nodes, edges));
@@ -210,6 +218,7 @@ export class Project implements IndexedProject {
     this.tracker.close();
     await this.stages.stopped();
     await Promise.allSettled(this.loaded.map(async (extension) => extension.close?.()));
+    for (const part of this.parts) await part.close().catch(() => undefined);
     await this.database.close();
   }
 

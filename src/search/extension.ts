@@ -24,10 +24,9 @@ export const searchExtension = (project: IndexedProject) => {
     }
     return opened;
   };
-  let openedCollections: Collections | undefined;
   const collections = lazy(async () => {
     const { Collections } = await import("./collections/collections");
-    return (openedCollections = new Collections(project));
+    return project.own(() => new Collections(project));
   });
 
   const collectionOperations = {
@@ -65,10 +64,6 @@ export const searchExtension = (project: IndexedProject) => {
     standalone: [...Object.keys(collectionOperations), "searchHealth"],
     stages: stagesOf(project, search, current),
     status: async () => (await search()).status(),
-    close: async () => {
-      await openedCollections?.close();
-      await (await import("./project-search")).closeSearchOf(project);
-    },
   } satisfies IndexExtension;
 };
 

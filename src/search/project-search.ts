@@ -5,7 +5,7 @@ import type { DerivedEdge, IndexedProject } from "../graph/extension";
 import type { Chunk } from "./chunks/chunk";
 import { ProjectChunks } from "./chunks/project-chunks";
 import { rerankSymbols, searchCode, type SymbolPlace } from "./code-search";
-import { closeModelsOf, modelsOf, type ModelSource } from "./embedding/source";
+import { modelsOf, type ModelSource } from "./embedding/source";
 import { ProjectSignals } from "./history/project-signals";
 import type { SearchRequest, SearchResult } from "./request";
 import type { Corpus } from "./retrieval/retriever";
@@ -18,15 +18,12 @@ const searches = new WeakMap<IndexedProject, ProjectSearch>();
 
 /** The project's one set of search stores, whichever extension asks for it first. */
 export function searchOf(project: IndexedProject): ProjectSearch {
-  if (!searches.has(project)) searches.set(project, new ProjectSearch(project, modelsOf(project)));
+  if (!searches.has(project))
+    searches.set(
+      project,
+      project.own(() => new ProjectSearch(project, modelsOf(project))),
+    );
   return searches.get(project)!;
-}
-
-export async function closeSearchOf(project: IndexedProject): Promise<void> {
-  const search = searches.get(project);
-  searches.delete(project);
-  await search?.close();
-  await closeModelsOf(project);
 }
 
 /** A project's chunks, vectors and history. */

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readlinkSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { onTestFinished } from "vitest";
@@ -20,8 +20,24 @@ export function makeFolder(files: Files = {}) {
   return root;
 }
 
+/** The files under a folder that this process has open, where the system tells. */
+function openFilesIn(root: string) {
+  if (process.platform !== "linux") return [];
+  return readdirSync("/proc/self/fd").flatMap((descriptor) => {
+    try {
+      const file = readlinkSync(`/proc/self/fd/${descriptor}`);
+      return file.startsWith(root + path.sep) ? file : [];
+    } catch {
+      return [];
+    }
+  });
+}
+
+/** Windows cannot remove a file that is open, so one that was left open fails the test on Linux too. */
 export function removeFolder(root: string) {
+  const open = openFilesIn(root);
   rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+  if (open.length) throw new Error(`Left open: ${open.join(", ")}`);
 }
 
 /** A new folder holding `files`, removed when the running test ends. */

@@ -25,14 +25,12 @@ const sources = new WeakMap<IndexedProject, ModelSource>();
 /** The one model that a project's code and the collections searched from it share. */
 export function modelsOf(project: IndexedProject): ModelSource {
   const setting = <T>(wanted: Setting<T>): T => project.setting(wanted);
-  if (!sources.has(project)) sources.set(project, new ModelSource(setting, project.dataHome, process.env));
+  if (!sources.has(project))
+    sources.set(
+      project,
+      project.own(() => new ModelSource(setting, project.dataHome, process.env)),
+    );
   return sources.get(project)!;
-}
-
-export async function closeModelsOf(project: IndexedProject): Promise<void> {
-  const source = sources.get(project);
-  sources.delete(project);
-  await source?.close();
 }
 
 /** The embedding model that the settings name: opened on first use, and again when they change. */
