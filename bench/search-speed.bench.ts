@@ -41,7 +41,7 @@ async function inNewHome<T>(work: (home: string) => Promise<T>) {
 
 async function lexicalReadiness(): Promise<Row> {
   const runs: { graph: number; ready: number }[] = [];
-  for (let run = 0; run < 3; run++) {
+  for (let run = 0; run < 9; run++) {
     await inNewHome(async (home) => {
       const { core, index, search } = await openCore(await corpus("django"), home, "off");
       const graph = await milliseconds(() => index.call("reindex", { waitFor: "graph" }, { signal }));
@@ -49,7 +49,7 @@ async function lexicalReadiness(): Promise<Row> {
       await core.dispose();
     });
   }
-  const { graph, ready } = runs.sort((a, b) => a.ready / a.graph - b.ready / b.graph)[1]!;
+  const { graph, ready } = runs.sort((a, b) => a.ready / a.graph - b.ready / b.graph)[4]!;
   return ratioRow("First lexical answer on Django, against building its graph", ready, graph, "ms", 1.3);
 }
 
@@ -144,7 +144,7 @@ export default {
 All on Django, with the default model.
 
 - **First lexical answer:** from an empty data folder, the time to build the graph and then answer one query, against the
-  graph alone. It is the middle run of three.
+  graph alone. It is the middle run of nine.
 - **Embedding:** a sample of up to ${sampledChunks} chunks from 80 files, with an empty cache. The baselines get the same texts
   and threads, one chunk at a time in file order. The second one shows how much of the gain is quantization.
 - **Warm query:** the median of ${sampledQueries} docstring sentences, each asked once, through the index process while it

@@ -24,7 +24,9 @@ CREATE INDEX chunks_by_name ON chunks (name);
 CREATE TABLE texts (row INTEGER PRIMARY KEY, text TEXT NOT NULL);
 CREATE VIRTUAL TABLE words USING fts5(
   name, context, body, content = '', contentless_delete = 1, tokenize = 'porter unicode61 remove_diacritics 2'
-)`;
+);
+-- A first build commits many small batches, and merging them four at a time took a tenth of it.
+INSERT INTO words (words, rank) VALUES ('automerge', 16)`;
 
 interface Row extends Omit<Chunk, "source" | "ranges" | "isTest" | "isExported" | "isLocal" | "setupLine" | "depth"> {
   source: number;
