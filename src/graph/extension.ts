@@ -46,8 +46,8 @@ export interface IndexedProject {
   /** A file's present text, or undefined if it is gone. */
   readSource(path: string): string | undefined;
   setting<T>(setting: Setting<T>): T;
-  /** Makes a part that extensions share. It is closed with the project, after them, the last made first. */
-  own<Part extends ClosablePart>(make: () => Part): Part;
+  /** What `make` gives, made on first use. Parts are closed with the project, after its extensions, the last made first. */
+  part<Part extends ClosablePart>(make: (project: IndexedProject) => Part): Part;
   /** Replaces every node and edge that a stage derived before, in one transaction. */
   replaceDerived(origin: string, nodes: DerivedNode[], edges: DerivedEdge[]): Promise<void>;
   /** Waits until a stage has caught up with the graph, running it now if need be. An unknown stage has nothing to do. */

@@ -68,7 +68,7 @@ export class Project implements IndexedProject {
   readonly onTouched = this.touched.event;
   private readonly lifetime = new AbortController();
   private readonly loaded: IndexExtension[] = [];
-  private readonly parts: ClosablePart[] = [];
+  private readonly parts = new Map<unknown, ClosablePart>();
   private readonly timers = new Map<string, NodeJS.Timeout>();
   private knownRepository: Repository | undefined;
   private derivedWrites: Promise<unknown> = Promise.resolve();
@@ -142,11 +142,12 @@ export class Project implements IndexedProject {
     return this.settings.get(setting);
   }
 
-  own<Part extends ClosablePart>(make: () => Part): Part {
-    this.lifetime.signal.throwIfAborted();
-    const part = make();
-    this.parts.unshift(part);
-    return part;
+  part<Part extends ClosablePart>(make: (project: IndexedProject) => Part): Part {
+    if (!this.parts.has(make)) {
+      this.lifetime.signal.throwIfAborted();
+      this.parts.set(make, make(this));
+    }
+    return this.parts.get(make) as Part;
   }
 
   replaceDerived(origin: string, nodes: DerivedNode[], edges: DerivedEdge[]): Promise<void> {
@@ -218,7 +219,7 @@ export class Project implements IndexedProject {
     this.tracker.close();
     await this.stages.stopped();
     await Promise.allSettled(this.loaded.map(async (extension) => extension.close?.()));
-    for (const part of this.parts) await part.close().catch(() => undefined);
+    for (const part of [...this.parts.values()].reverse()) await part.close().catch(() => undefined);
     await this.database.close();
   }
 

@@ -26,7 +26,7 @@ export const searchExtension = (project: IndexedProject) => {
   };
   const collections = lazy(async () => {
     const { Collections } = await import("./collections/collections");
-    return project.own(() => new Collections(project));
+    return project.part(() => new Collections(project));
   });
 
   const collectionOperations = {

@@ -14,16 +14,11 @@ import { stageNames } from "./stage-names";
 import { VectorIndex } from "./store/vector-index";
 import { tablePrefix, type VectorPlace } from "./store/vector-table";
 
-const searches = new WeakMap<IndexedProject, ProjectSearch>();
+const openSearch = (project: IndexedProject): ProjectSearch => new ProjectSearch(project, modelsOf(project));
 
 /** The project's one set of search stores, whichever extension asks for it first. */
 export function searchOf(project: IndexedProject): ProjectSearch {
-  if (!searches.has(project))
-    searches.set(
-      project,
-      project.own(() => new ProjectSearch(project, modelsOf(project))),
-    );
-  return searches.get(project)!;
+  return project.part(openSearch);
 }
 
 /** A project's chunks, vectors and history. */

@@ -20,17 +20,12 @@ interface Opening {
 /** After a failure, queries go without vectors for this long before the model is tried again. */
 const retryAfterMs = 30_000;
 
-const sources = new WeakMap<IndexedProject, ModelSource>();
+const openModels = (project: IndexedProject): ModelSource =>
+  new ModelSource(<T>(wanted: Setting<T>): T => project.setting(wanted), project.dataHome, process.env);
 
 /** The one model that a project's code and the collections searched from it share. */
 export function modelsOf(project: IndexedProject): ModelSource {
-  const setting = <T>(wanted: Setting<T>): T => project.setting(wanted);
-  if (!sources.has(project))
-    sources.set(
-      project,
-      project.own(() => new ModelSource(setting, project.dataHome, process.env)),
-    );
-  return sources.get(project)!;
+  return project.part(openModels);
 }
 
 /** The embedding model that the settings name: opened on first use, and again when they change. */
