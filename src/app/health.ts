@@ -1,10 +1,8 @@
-import { execFile } from "node:child_process";
 import { accessSync, constants, mkdirSync } from "node:fs";
-import { promisify } from "node:util";
 import { messageOf } from "../base/errors";
 import type { HealthCheck, ReportsHealth } from "../base/health";
-import { linesOf } from "../base/lines";
 import { ripgrepPath } from "../base/ripgrep";
+import { versionOf } from "../base/version-of";
 import type { Host } from "../host/host";
 
 async function probe(
@@ -18,11 +16,6 @@ async function probe(
   } catch (error) {
     return { name, status, detail: messageOf(error), fix };
   }
-}
-
-async function versionOf(program: string): Promise<string> {
-  const { stdout } = await promisify(execFile)(program, ["--version"], { windowsHide: true });
-  return linesOf(stdout)[0] ?? "";
 }
 
 function reportsHealth(service: unknown): service is ReportsHealth {

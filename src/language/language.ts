@@ -7,7 +7,7 @@ import { escapeRegExp } from "../base/regexp";
 import { decodeText, isBinary } from "../base/text";
 import type { LanguageDocument } from "../host/language";
 import type { WorkspacePath } from "../workspace/workspace";
-import { configuredServers, endingOf, knownServers, serverFor, serves, typescriptServer } from "./servers/catalogue";
+import { configuredServers, endingOf, serverFor, serves, typescriptServer } from "./servers/catalogue";
 import type { PoolServices, ServerPool } from "./servers/server-pool";
 import { editCheckTimeout, languageServers, languageTimeout } from "./settings";
 import { applyTextEdits, indentationOf } from "./text-edits";
@@ -134,19 +134,7 @@ export class Language {
   }
 
   async checkHealth(): Promise<HealthCheck[]> {
-    const { host, workspace } = this.services;
-    const { installedCommands } = await import("./servers/find-server");
-    const { sourceFiles } = await import("./source-files");
-    const checks: HealthCheck[] = [];
-    for (const server of [...configuredServers(host.settings), ...knownServers]) {
-      const name = `Language server for ${server.language}`;
-      const program = installedCommands(server, { workspace, env: host.env })[0]?.[0];
-      if (program) checks.push({ name, status: "ok", detail: program });
-      else if ((await sourceFiles(workspace, Object.keys(server.languageIds))).length) {
-        checks.push({ name, status: "missing", detail: "not found on PATH", fix: `Install it: ${server.install}` });
-      }
-    }
-    return checks;
+    return (await import("./servers/health")).checkServers(this.services);
   }
 
   async dispose(): Promise<void> {

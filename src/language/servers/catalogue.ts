@@ -10,6 +10,8 @@ export interface ServerDefinition {
   /** The first that is installed is used. */
   commands: string[][];
   install: string;
+  /** Make it print its version and end. rustup and its like put a program on PATH that may have nothing behind it. */
+  versionArgs?: string[];
   /** Files whose change the server wants to hear of, beside its sources. */
   configFiles?: string[];
   /** It builds the project to understand it, and so runs the project's code. */
@@ -31,6 +33,7 @@ export const typescriptServer: ServerDefinition = {
   },
   commands: [["typescript-language-server", "--stdio"]],
   install: "npm install --global typescript-language-server typescript",
+  versionArgs: ["--version"],
 };
 
 export const knownServers: ServerDefinition[] = [
@@ -47,6 +50,7 @@ export const knownServers: ServerDefinition[] = [
     languageIds: { ".go": "go" },
     commands: [["gopls"]],
     install: "go install golang.org/x/tools/gopls@latest",
+    versionArgs: ["version"],
     configFiles: ["go.mod", "go.work"],
   },
   {
@@ -54,6 +58,7 @@ export const knownServers: ServerDefinition[] = [
     languageIds: { ".rs": "rust" },
     commands: [["rust-analyzer"]],
     install: "rustup component add rust-analyzer",
+    versionArgs: ["--version"],
     configFiles: ["Cargo.toml"],
     runsProjectCode: true,
   },
@@ -63,6 +68,7 @@ export const knownServers: ServerDefinition[] = [
     // Its index would be written into the project.
     commands: [["clangd", "--background-index=false"]],
     install: "your system's clangd package",
+    versionArgs: ["--version"],
   },
 ];
 

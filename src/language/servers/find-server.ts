@@ -21,7 +21,7 @@ export interface ServerSearch {
 const projectBinFolders = ["node_modules/.bin", ".venv/bin", ".venv/Scripts", "venv/bin", "venv/Scripts"];
 const tsserver = "node_modules/typescript/lib/tsserver.js";
 
-function isInside(workspace: Workspace, file: string): boolean {
+export function isInside(workspace: Workspace, file: string): boolean {
   return Boolean(workspace.locate(file) ?? workspace.locate(realPath(file)));
 }
 

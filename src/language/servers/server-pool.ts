@@ -1,6 +1,6 @@
 import path from "node:path";
 import { abortable } from "../../base/async";
-import { ToolError } from "../../base/errors";
+import { messageOf, ToolError } from "../../base/errors";
 import type { Host } from "../../host/host";
 import type { LanguageDocument, ServerLaunch } from "../../host/language";
 import type { Gate } from "../../permissions/gate";
@@ -104,7 +104,9 @@ export class ServerPool {
       this.read,
     );
     connection.ended.addEventListener("abort", onEnd);
-    const initialized = connection.initialize(found.initializationOptions);
+    const initialized = connection.initialize(found.initializationOptions).catch((cause: unknown) => {
+      throw new ToolError(`${messageOf(cause)}\nIf it is not fully installed: ${definition.install}`, { cause });
+    });
     initialized.catch(() => connection.dispose());
     return { connection, initialized, sync: new DocumentSync(connection, definition, workspace, this.read) };
   }

@@ -2,6 +2,7 @@ import { chmodSync, existsSync, rmSync } from "node:fs";
 import path from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { openCore, startCore, type TestCore } from "../../support/core";
+import { tempFolder } from "../../support/folders";
 
 const installed = path.resolve("node_modules/.bin");
 const env = { PATH: [installed, process.env.PATH].join(path.delimiter) };
@@ -209,6 +210,34 @@ describe("a server that is not there or not well", () => {
       (await call("edit_file", { filePath: "a.py", mode: "replace", search: "1", replace: "2" })).text,
     ).not.toContain("errors");
     expect((await call("get_active_editor")).text).toContain("needs the editor");
+  });
+
+  test("a version manager's program with no server behind it is not called installed", async () => {
+    const bin = tempFolder({
+      "rust-analyzer": "#!/bin/sh\necho 'error: not in this toolchain' >&2\nexit 1\n",
+      gopls: '#!/bin/sh\n[ "$1" = version ]\n',
+    });
+    for (const name of ["rust-analyzer", "gopls"]) chmodSync(path.join(bin, name), 0o755);
+    const { call, core } = await openCore({ files: { "a.rs": "" }, env: { PATH: bin }, trustWorkspace: true });
+    expect((await core.checkHealth()).filter(({ name }) => name.startsWith("Language server"))).toEqual([
+      { name: "Language server for Go", status: "ok", detail: path.join(bin, "gopls") },
+      {
+        name: "Language server for Rust",
+        status: "missing",
+        detail: `${path.join(bin, "rust-analyzer")} does not run: error: not in this toolchain`,
+        fix: "Install it: rustup component add rust-analyzer",
+      },
+    ]);
+    expect((await call("get_diagnostics", { filePath: "a.rs" })).text).toContain("rustup component add rust-analyzer");
+  });
+
+  test("the health check does not run the project's own", async () => {
+    const own = "node_modules/.bin/gopls";
+    const marker = path.join(tempFolder(), "marker");
+    const { core, root } = await openCore({ files: { [own]: `#!/bin/sh\necho > '${marker}'\n` }, env: { PATH: "" } });
+    chmodSync(path.join(root, own), 0o755);
+    expect(await core.checkHealth()).toContainEqual(expect.objectContaining({ detail: path.join(root, own) }));
+    expect(existsSync(marker)).toBe(false);
   });
 
   test("one that is still starting is reported, and does not hold up an edit", async () => {
