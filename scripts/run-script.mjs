@@ -1,4 +1,4 @@
-// `node scripts/run-script.mjs FILE.ts …`: installs what is missing, then runs a TypeScript script under a recent Node.
+// `node scripts/run-script.mjs FILE …`: installs what is missing, then runs a script, in TypeScript or not, under a recent Node.
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { root, run } from "./bootstrap/programs.mjs";

@@ -35,3 +35,14 @@ test("no files load each other in a circle, and every one is reached from an ent
     /^export (const|class|(async )?function)/m.test(readFileSync(path.join(root, file), "utf8"));
   expect(sources("src/**/*.ts").filter((file) => !done.has(file) && holdsCode(file))).toEqual([]);
 });
+
+test("every npm script that runs our code starts through the bootstrap, which replaces an old Node", () => {
+  const read = (file: string) => readFileSync(path.join(import.meta.dirname, "../../..", file), "utf8");
+  // `prepare` runs on any Node that npm does, and the other two run only a tool.
+  const { prepare, lint, format, ...scripts } = JSON.parse(read("package.json")).scripts as Record<string, string>;
+  const steps = Object.values(scripts).flatMap((script) => script.split(" && ").map((step) => step.split(" ")));
+  const direct = steps.filter(
+    ([program, file]) => program !== "npm" && !(program === "node" && read(file!).includes("await withRecentNode(")),
+  );
+  expect(direct).toEqual([]);
+});
