@@ -1,19 +1,19 @@
 import { execFile } from "node:child_process";
-import { cpSync, existsSync, globSync, readFileSync } from "node:fs";
+import { globSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { root } from "../../scripts/bootstrap/programs.mjs";
 import { packTarball, packVsix } from "../../scripts/package/archives";
 import { hostTarget, type Target } from "../../scripts/package/targets";
 import { grammars } from "../../src/syntax/grammars";
 import { testEnvironment, writeSettings } from "../support/core";
 import { realModelFolder } from "../support/embedding-model";
-import { git, initRepository, makeFolder, removeFolder, tempFolder } from "../support/folders";
+import { initRepository, makeFolder, removeFolder, tempFolder } from "../support/folders";
 import { call, startModelServer, type ModelServer } from "../support/model-server";
 import { cartProject, cartScript, cartTask } from "./support/cart";
 import { answered, button, eventually } from "./support/chat";
+import { copyCheckout } from "./support/checkout";
 import { openEditor, type Editor } from "./support/editor";
 
 const run = promisify(execFile);
@@ -112,11 +112,7 @@ describe("the VSIX, in a clean VS Code", () => {
 
 /** A repository that holds the checkout as it is now. */
 function gitUrl() {
-  const copy = path.join(scratch, "repository");
-  const files = git(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0");
-  for (const file of files.filter((name) => name && existsSync(path.join(root, name))))
-    cpSync(path.join(root, file), path.join(copy, file));
-  return `git+${pathToFileURL(initRepository(copy))}`;
+  return `git+${pathToFileURL(initRepository(copyCheckout(path.join(scratch, "repository"))))}`;
 }
 
 /** `npm install --global`, with install scripts on and none of this repository's own npm settings. */

@@ -70,7 +70,11 @@ const browserArguments = [
   "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
 ];
 
-function environment(home: string, extra: LaunchOptions["env"]) {
+export function launchBrowser() {
+  return chromium.launch({ executablePath: ensureChromium(), args: browserArguments });
+}
+
+export function editorEnvironment(home: string, extra: LaunchOptions["env"]) {
   const all = testEnvironment(home, { EXTENSIONS_GALLERY: "{}", CODEBUDDY_EMBEDDINGS: "off", ...extra });
   return Object.fromEntries(Object.entries(all).filter(([name]) => !/^(VITEST|NODE_ENV$)/.test(name)));
 }
@@ -105,7 +109,7 @@ export async function launch(options: LaunchOptions): Promise<Launched> {
   try {
     mkdirSync(home);
     prepareProfile(profile, options);
-    const env = environment(home, options.env);
+    const env = editorEnvironment(home, options.env);
     // The time-out ends an editor whose test was killed before it could clean up.
     const args = ["--idle-timeout-seconds", "300", ...(options.untrusted ? [] : ["--disable-workspace-trust"])];
     let server = await startCodeServer({ profile, args, env });
@@ -115,7 +119,7 @@ export async function launch(options: LaunchOptions): Promise<Launched> {
       await new Promise((resolve) => setTimeout(resolve, 300));
       await server.stop("SIGKILL");
     });
-    const browser = await chromium.launch({ executablePath: ensureChromium(), args: browserArguments });
+    const browser = await launchBrowser();
     endings.push(() => browser.close());
     const page = await browser.newPage({
       viewport: options.viewport ?? { width: 1280, height: 800 },
