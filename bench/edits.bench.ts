@@ -69,8 +69,6 @@ async function paintRow(): Promise<Row> {
     const times = sizes.map((): number[] => []);
     for (let round = 0; round < 8; round++) {
       for (const [index, size] of sizes.entries()) {
-        await editor.page.locator(".part.sidebar").getByRole("button", { name: "New Chat", exact: true }).click();
-        await editor.sidebar.getByText("What shall we work on?").waitFor();
         model.play([
           call("edit_file", { filePath: `f${size}.ts`, mode: "overwrite", content: after(size).join("") }),
           "Left as it is.",
@@ -85,6 +83,8 @@ async function paintRow(): Promise<Row> {
         if (round > 0) times[index]!.push(time);
         await editor.sidebar.getByRole("button", { name: "Reject all" }).click();
         await editor.sidebar.getByText("Left as it is.").waitFor();
+        await editor.page.locator(".part.sidebar").getByRole("button", { name: "New Chat", exact: true }).click();
+        await editor.sidebar.getByText("What shall we work on?").waitFor();
       }
     }
     return ratioRow(

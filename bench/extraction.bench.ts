@@ -15,7 +15,7 @@ const radon = "radon==6.0.1";
 // The loader that runs benchmarks slows closures down, so the code is measured as it ships: bundled.
 const root = path.join(import.meta.dirname, "..");
 const outfile = path.join(root, "artifacts", "extraction.mjs");
-const contents = ["graph/languages", "graph/resolve", "syntax/grammars"]
+const contents = ["graph/languages/extract-file", "graph/resolve", "syntax/grammars"]
   .map((part) => `export * from "./src/${part}";`)
   .join("");
 await build({

@@ -6,7 +6,7 @@ import { startCore } from "../test/support/core";
 import { startModelServer, type ModelServer } from "../test/support/model-server";
 import { median, ratioRow, type Benchmark } from "./support/benchmark";
 
-const rounds = 3;
+const rounds = 9;
 const lengths = { short: 20, long: 2000 };
 const answer = (turn: number) =>
   `Answer ${turn} is in **src/cart.js:8**.\n\n\`\`\`js\nconst share = 1 - discount / 100;\n\`\`\``;

@@ -1,8 +1,10 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { ensureSandbox } from "../scripts/bootstrap/test-tools.mjs";
 import { createCore } from "../src/app/create-core";
 import { createHeadlessHost } from "../src/cli/headless-host";
 import { alreadyApproved } from "../src/host/standing-answers";
+import { findSandboxProblem } from "../src/permissions/sandbox/availability";
 import { runTerminalCommand } from "../src/tools/terminal/run-terminal-command";
 import { makeFolder, removeFolder } from "../test/support/folders";
 import { paired, ratioRow, type Benchmark } from "./support/benchmark";
@@ -25,6 +27,7 @@ export default {
     "Memory is the process's peak resident size while `yes` prints 1 GB, against the same for 10 MB.",
   ].join(" "),
   async run() {
+    ensureSandbox();
     const [root, home] = [makeFolder(), makeFolder()];
     const core = await createCore(
       createHeadlessHost({ workspace: root, trustWorkspace: false, env: { ...process.env, CODEBUDDY_HOME: home } }),
@@ -74,6 +77,8 @@ export default {
       const little = await print(10);
       rows.push(ratioRow("Peak memory, printing 1 GB", await print(1024), little, "MB", 1.1));
       core.gate.choose({ mode: "auto" });
+      const problem = await findSandboxProblem(process.env);
+      if (problem) return { rows, more: `The sandboxed command was not timed. ${problem}` };
       rows.push(
         ratioRow("A trivial command in mode auto, sandboxed", ...(await paired(9, () => tool("echo hi"), bare)), "ms"),
       );

@@ -4,7 +4,7 @@ import path from "node:path";
 import { ensureCodeServer } from "./bootstrap/code-server.mjs";
 import { root, run, SetupError } from "./bootstrap/programs.mjs";
 import { build, ensureDependencies, withRecentNode } from "./bootstrap/project.mjs";
-import { ensureChromium, ensureProgram, ensurePython } from "./bootstrap/test-tools.mjs";
+import { ensureChromium, ensureProgram, ensurePython, ensureSandbox } from "./bootstrap/test-tools.mjs";
 
 const vitest = (project) => (report) => [
   "node_modules/vitest/vitest.mjs",
@@ -31,10 +31,7 @@ function ensureTools(names) {
   ensureProgram("cargo", "rust", "The test runner's tests", "cargo");
   ensureProgram("mvn", "maven", "The test runner's tests");
   ensureProgram("llama-server", "llama.cpp", "The local model's tests");
-  if (process.platform === "linux") {
-    ensureProgram("bwrap", "bubblewrap", "The sandbox's tests");
-    ensureProgram("socat", "socat", "The sandbox's tests");
-  }
+  ensureSandbox();
   if (names.some((name) => name !== "unit")) ensureCodeServer();
 }
 

@@ -32,6 +32,13 @@ export function ensureProgram(program, packageName, purpose, debianName = packag
   );
 }
 
+/** macOS has its own sandbox, and Windows has none. */
+export function ensureSandbox() {
+  if (process.platform !== "linux") return;
+  ensureProgram("bwrap", "bubblewrap", "Sandboxed commands");
+  ensureProgram("socat", "socat", "Sandboxed commands");
+}
+
 /** Makes .tools/python, with these packages. */
 export function ensurePython(packages) {
   const folder = path.join(toolsFolder, "python");
