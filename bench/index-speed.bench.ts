@@ -52,12 +52,12 @@ interface Contender {
 }
 
 /** Wall time, and the processor time and peak memory of all the command's processes. */
-async function measure(args: string[], { folder, env }: Pick<Contender, "folder" | "env">) {
+async function measure(args: string[], { folder, env }: Pick<Contender, "folder" | "env">, node = process.execPath) {
   const file = `${folder}.usage`;
   rmSync(file, { force: true });
   const preload = `--require ${JSON.stringify(path.join(import.meta.dirname, "support", "peak-memory.cjs"))}`;
   const options = { cwd: folder, env: { ...env, NODE_OPTIONS: preload, BENCH_USAGE_FILE: file } };
-  const wall = await milliseconds(() => promisify(execFile)(process.execPath, args, options));
+  const wall = await milliseconds(() => promisify(execFile)(node, args, options));
   const usage = readFileSync(file, "utf8")
     .trim()
     .split("\n")
@@ -73,14 +73,16 @@ function megabytesIn(folder: string) {
   return sizes.reduce((a, b) => a + b) / 2 ** 20;
 }
 
-async function cold(ours: Contender, peer: Contender): Promise<Row[]> {
-  const runs: Awaited<ReturnType<typeof measure>>[][] = [[], [], []];
+async function cold(ours: Contender, peer: Contender, peersNode: string): Promise<Row[]> {
+  const runs: Awaited<ReturnType<typeof measure>>[][] = [[], [], [], []];
   for (let run = 0; run < coldRuns; run++) {
     for (const [at, contender] of [ours, peer].entries()) {
       rmSync(contender.store, { recursive: true, force: true });
       runs[at]!.push(await measure([contender.script, ...contender.index], contender));
     }
     runs[2]!.push(await measure([path.join(import.meta.dirname, "support", "bare-parse.mjs")], ours));
+    rmSync(ours.store, { recursive: true, force: true });
+    runs[3]!.push(await measure([ours.script, ...ours.index], ours, peersNode));
   }
   const of = (at: number, key: "wall" | "cpu" | "memory") => median(runs[at]!.map((run) => run[key]));
   const oneOff = async (args: string[], contender: Contender) => {
@@ -93,6 +95,7 @@ async function cold(ours: Contender, peer: Contender): Promise<Row[]> {
     ratioRow("Cold index, processor time", of(0, "cpu"), of(1, "cpu"), "s"),
     ratioRow("Peak memory", of(0, "memory"), of(1, "memory"), "MB", 1),
     ratioRow("Index size", megabytesIn(ours.store), megabytesIn(peer.store), "MB", 1),
+    ratioRow("Cold index, wall time, both on the peer's Node", of(3, "wall"), of(1, "wall"), "s"),
     ratioRow("Cold index, wall time, against bare parsing", of(0, "wall"), of(2, "wall"), "s"),
     ratioRow("Cold index, processor time, against bare parsing", of(0, "cpu"), of(2, "cpu"), "s"),
     ratioRow(
@@ -168,6 +171,7 @@ export default {
   method: `CodeBuddy beside @colbymchenry/codegraph 1.6.1, each on its own copy of Django 5.2.9 (883 files, 158,205 lines).
 
 - **Cold** is \`codebuddy index --no-embeddings\` and \`codegraph init -y\` from no index, start-up included: the median of ${coldRuns} runs in turn. Memory is the sum of each process's peak. CodeBuddy's figures are for the graph; what search and analysis derive later is not in them.
+- **Node.** The peer runs on the official Node 24 that it ships. CodeBuddy runs on the Node named below, and every target is judged on that; one row shows it on the peer's. The Node 22 that the scripts install, from conda-forge, is built without a start-up snapshot, which each process and worker pays for.
 - **Bare parsing** reads and parses the same files on two threads with the same grammar, and does nothing with the trees.
 - **Save** and **callers** go to each product's running MCP server over stdio, with embeddings off, in turn. A save appends a function that calls an existing one, and the clock runs until it is listed among that one's callers. The peer's watcher is set to its shortest delay, 100 ms; its default is 2 s. Callers are the direct ones, at most 20 shown, of ${symbols.length} functions, asked in ${rounds} rounds with no cache of answers. Warm is the median of the second half. Just started is that of the first ${earlyRounds} rounds, while the JavaScript engine is still compiling. CodeBuddy's server runs in the index process; a query from the editor's chat crosses one more process, and is not measured here.`,
   async run() {
@@ -202,7 +206,7 @@ export default {
       callers: (symbol) => ({ name: "codegraph_callers", arguments: { symbol, limit: 20 } }),
     };
     try {
-      const rows = await cold(ours, peer);
+      const rows = await cold(ours, peer, installed.node);
       // What search and analysis derive is done first, so that the warm figures are not those of a first build.
       await measure([ours.script, "index"], ours);
       rows.splice(4, 0, ...(await warm([ours, peer])));

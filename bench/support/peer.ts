@@ -11,6 +11,8 @@ export interface Peer {
   packageFolder: string;
   /** Its command line: `node script init -y` indexes the current folder into `.codegraph/codegraph.db`. */
   script: string;
+  /** The Node that it ships, to which that script hands the work. */
+  node: string;
   /** Keeps it from calling home, downloading or leaving a daemon behind. */
   env: NodeJS.ProcessEnv;
 }
@@ -34,6 +36,10 @@ export async function installPeer(): Promise<Peer> {
   return {
     packageFolder,
     script: path.join(packageFolder, bin.codegraph),
+    node: path.join(
+      `${packageFolder}-${process.platform}-${process.arch}`,
+      process.platform === "win32" ? "node.exe" : "node",
+    ),
     env: {
       ...process.env,
       DO_NOT_TRACK: "1",
