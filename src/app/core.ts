@@ -32,3 +32,5 @@ export interface Core extends Services {
   checkHealth(): Promise<HealthCheck[]>;
   dispose(): Promise<void>;
 }
+
+export type IndexCore = Pick<Core, "workspace" | "index" | "dispose">;

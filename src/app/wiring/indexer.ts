@@ -16,8 +16,12 @@ function settingsAmong(...modules: object[]): Setting<unknown>[] {
   return exported.filter((it): it is Setting<unknown> => it instanceof Object && "key" in it && "schema" in it);
 }
 
+export function createIndexClient({ host, workspace }: BaseServices): IndexClient {
+  return new IndexClient(host, workspace, settingsAmong(graphSettings, searchSettings));
+}
+
 export async function wireIndex(services: BaseServices & GateServices & ChangeServices): Promise<IndexServices> {
-  const index = new IndexClient(services.host, services.workspace, settingsAmong(graphSettings, searchSettings));
+  const index = createIndexClient(services);
   services.changes.observe(async (files) => async () => void index.filesChanged(files));
   return { index };
 }

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { statSync } from "node:fs";
 import path from "node:path";
 import type { Command } from "commander";
-import type { Core } from "../../app/core";
+import type { IndexCore } from "../../app/core";
 import { ToolError } from "../../base/errors";
 import type { Place } from "../../indexer/contract";
 import { describeIndexRun } from "../../tools/index/report";
@@ -14,7 +14,6 @@ interface IndexOptions {
   changed?: boolean;
   force?: boolean;
   embeddings: boolean;
-
   json?: boolean;
 }
 
@@ -26,10 +25,9 @@ export function register(program: Command, cli: Cli): void {
     .option("--changed", "parse only what changed (the default)")
     .option("--force", "parse every file again")
     .option("--no-embeddings", "build only the graph; what search needs is derived on first use")
-
     .option("--json", "print the result as JSON")
     .action((given: string | undefined, options: IndexOptions) =>
-      cli.withCore((core, { signal }) => build(core, given, options, signal)),
+      cli.withIndex((core, { signal }) => build(core, given, options, signal)),
     );
   index
     .command("status")
@@ -43,10 +41,15 @@ export function register(program: Command, cli: Cli): void {
     .description("print data from the index")
     .command("calls")
     .description("a JSON line for each resolved call")
-    .action(() => cli.withCore((core, { signal }) => exportCalls(core, signal)));
+    .action(() => cli.withIndex((core, { signal }) => exportCalls(core, signal)));
 }
 
-async function build(core: Core, given: string | undefined, options: IndexOptions, signal: AbortSignal): Promise<void> {
+async function build(
+  core: IndexCore,
+  given: string | undefined,
+  options: IndexOptions,
+  signal: AbortSignal,
+): Promise<void> {
   const { force, embeddings } = options;
   if (force && options.changed) throw new ToolError("--changed and --force contradict each other. Give one.");
   const { root, within } = await placeOf(core, given);
@@ -61,7 +64,10 @@ async function build(core: Core, given: string | undefined, options: IndexOption
 }
 
 /** A path that the user typed may lie outside the workspace, and is then a project of its own. */
-async function placeOf({ index, workspace }: Core, given: string | undefined): Promise<Pick<Place, "root" | "within">> {
+async function placeOf(
+  { index, workspace }: IndexCore,
+  given: string | undefined,
+): Promise<Pick<Place, "root" | "within">> {
   if (given === undefined) return { root: workspace.root };
   const named = [path.resolve(given), workspace.absolute(given)].find((it) => statSync(it, { throwIfNoEntry: false }));
   if (!named) throw new ToolError(`${given} does not exist. Give a project's folder.`);
@@ -88,7 +94,7 @@ function progressLine(): { show(message: string): void; end(): void } {
   };
 }
 
-async function exportCalls({ index }: Core, signal: AbortSignal): Promise<void> {
+async function exportCalls({ index }: IndexCore, signal: AbortSignal): Promise<void> {
   const { result, notes } = await index.call("exportCalls", {}, { signal });
   for (const note of notes) console.error(note);
   for (let start = 0; start < result.length; start += 1000) {
