@@ -30,6 +30,22 @@ const noTracing = {
     })),
 };
 
+/**
+ * Importing one of Node's modules reads all its exports, and these load other modules when read: streams and watchers,
+ * Web Crypto, argument parsing. Every process and worker would pay for that at its start; with `require`, none does.
+ */
+const lazyBuiltins = {
+  name: "lazy-builtins",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^(node:)?(fs|crypto|util)$/ }, ({ path: name, kind }) =>
+      kind === "import-statement" ? { path: name.replace("node:", ""), namespace: "builtin" } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: "builtin" }, ({ path: name }) => ({
+      contents: `module.exports = require("node:${name}");`,
+    }));
+  },
+};
+
 const entryPoints = Object.fromEntries(
   readdirSync(path.join(root, "src"), { recursive: true })
     .filter((file) => file.endsWith(".entry.ts"))
@@ -62,7 +78,7 @@ const { metafile } = await build({
     // zod looks at it, and the extension host logs an error for every such look.
     navigator: "undefined",
   },
-  plugins: [noTracing],
+  plugins: [noTracing, lazyBuiltins],
   metafile: flags.inputs !== undefined,
   sourcemap: flags.sourcemap,
   logLevel: "warning",

@@ -1,6 +1,6 @@
-import { readFile } from "node:fs/promises";
+import { readFileSync } from "node:fs";
 import path from "node:path";
-import { Language, Parser, type Tree } from "web-tree-sitter";
+import type { Parser, Tree } from "web-tree-sitter";
 import { dependencyFile } from "../base/assets";
 import { ToolError } from "../base/errors";
 
@@ -28,9 +28,12 @@ export const grammars = {
 
 export type GrammarId = keyof typeof grammars;
 
+const byExtension = new Map(
+  Object.entries(grammars).flatMap(([id, { extensions }]) => extensions.map((it) => [it, id as GrammarId] as const)),
+);
+
 export function grammarFor(file: string): GrammarId | undefined {
-  const extension = path.extname(file).toLowerCase();
-  return (Object.keys(grammars) as GrammarId[]).find((id) => grammars[id].extensions.includes(extension));
+  return byExtension.get(path.extname(file).toLowerCase());
 }
 
 // The WebAssembly runtime is one per thread by its nature, so its parsers are too.
@@ -46,8 +49,10 @@ export function parserFor(id: GrammarId): Promise<Parser> {
 }
 
 async function createParser(id: GrammarId): Promise<Parser> {
+  // Most threads only ask which grammar a file has.
+  const { Language, Parser } = await import("web-tree-sitter");
   await (runtime ??= Parser.init(runtimeModule));
-  return new Parser().setLanguage(await Language.load(await readFile(dependencyFile(grammars[id].wasm))));
+  return new Parser().setLanguage(await Language.load(readFileSync(dependencyFile(grammars[id].wasm))));
 }
 
 /** Parses `source` and lends the tree to `use`. Trees live in WebAssembly memory, so it is freed afterwards. */

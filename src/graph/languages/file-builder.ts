@@ -45,7 +45,8 @@ export class FileBuilder {
   }
 
   lineAt(offset: number): number {
-    let [low, high] = [0, this.lineStarts.length];
+    let low = 0;
+    let high = this.lineStarts.length;
     while (high - low > 1) {
       const middle = (low + high) >> 1;
       if (this.lineStarts[middle]! <= offset) low = middle;
@@ -117,7 +118,8 @@ export class FileBuilder {
   /** The run of comments that ends on the line above `offset`, or before it on its own line. */
   commentAbove(offset: number): Span | undefined {
     const { comments } = this;
-    let [low, high] = [0, comments.length];
+    let low = 0;
+    let high = comments.length;
     while (low < high) {
       const middle = (low + high) >> 1;
       if (comments[middle]!.end <= offset) low = middle + 1;

@@ -26,7 +26,7 @@ export function namesOf(
   const [namespace] = namespaces;
   const names: [string, Named][] = [];
   facts.definitions.forEach(({ name, label, symbolId, parent }, definition) => {
-    const enclosing = facts.definitions[parent ?? -1];
+    const enclosing = parent === undefined ? undefined : facts.definitions[parent];
     const named = { path, definition, label, symbolId, namespace, parent, parentLabel: enclosing?.label };
     names.push([name, named]);
     const owner = symbolId.slice(0, -name.length - 1);

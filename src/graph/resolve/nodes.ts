@@ -53,12 +53,10 @@ export class SourceFile {
     readonly isPrelude = false,
   ) {
     const { strings, code, sites, namespaces } = facts.model as Model;
-    [this.language, this.definitions, this.namespace, this.sites] = [
-      facts.language,
-      facts.definitions,
-      namespaces?.[0],
-      sites,
-    ];
+    this.language = facts.language;
+    this.definitions = facts.definitions;
+    this.namespace = namespaces?.[0];
+    this.sites = sites;
     this.names = () => namesOf(path, facts);
     const { nodes } = this;
     const nodeAt = (number: number): Node => {

@@ -7,6 +7,9 @@ import { Scope } from "./scope";
 
 type Fact = [path: string, value: Term];
 
+/** The conditions from which something may follow about a value's type. */
+const informative = new Set(["call", "not_operator", "boolean_operator", "parenthesized_expression"]);
+
 const operatorMethods: Record<string, string> = {
   "+": "__add__",
   "-": "__sub__",
@@ -133,8 +136,8 @@ export abstract class Expressions {
   protected reference(node: SyntaxNode): Term {
     if (node.type === "identifier") return this.scope.lookup(this.file.text(node));
     if (node.type !== "attribute") return this.value(node);
-    const [objectNode, nameNode] = node.children;
-    const object = this.value(objectNode);
+    const object = this.value(node.children[0]);
+    const nameNode = node.children[1];
     const name = nameNode ? this.file.text(nameNode) : "";
     if (name === "__class__") return derived(Op.ClassOf, object);
     return (isPath(node) && this.scope.flow.get(this.file.text(node))) || member(object, name);
@@ -238,7 +241,7 @@ export abstract class Expressions {
   }
 
   private factsOf(condition: SyntaxNode | undefined, holds: boolean): Fact[] {
-    if (!condition) return [];
+    if (!condition || !informative.has(condition.type)) return [];
     const [first, second] = condition.children;
     if (condition.type === "parenthesized_expression") return this.factsOf(first, holds);
     if (condition.type === "not_operator") return this.factsOf(first, !holds);
@@ -251,7 +254,7 @@ export abstract class Expressions {
     }
     const [tested, classes] = second?.children ?? [];
     const subject = tested?.type === "named_expression" ? tested.children[0] : tested;
-    if (condition.type !== "call" || !subject || !isPath(subject) || !isPath(first!)) return [];
+    if (!subject || !isPath(subject) || !isPath(first!)) return [];
     const test = this.file.text(first!);
     const [path, value] = [this.file.text(subject), this.quietly(subject)];
     const flags = holds ? 0 : Flag.Negated;

@@ -19,7 +19,7 @@ export abstract class Statements extends Expressions {
 
   private statement(node: SyntaxNode): void {
     const { scope, file } = this;
-    const [first] = node.children;
+    const first = node.children[0];
     switch (node.type) {
       case "expression_statement":
       case "block":
