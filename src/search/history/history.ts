@@ -38,7 +38,6 @@ export class History {
   /** The time that ages are counted from, in seconds. */
   private now = 0;
   private head?: Head;
-  private stamp = "";
   private readonly store: HistoryStore;
   private readonly hunksByCommit = new Map<string, FileHunks>();
   private readonly blameByFile = new Map<string, BlameRun[]>();
@@ -170,7 +169,7 @@ export class History {
   }
 
   private commitsAreCurrent(): boolean {
-    return !!this.head && Date.now() / 1000 - this.now < ageStepSeconds && this.stamp === stampOf(this.head.watch);
+    return !!this.head && Date.now() / 1000 - this.now < ageStepSeconds && this.head.stamp === stampOf(this.head.watch);
   }
 
   private hunksAreCurrent(): boolean {
@@ -178,9 +177,6 @@ export class History {
   }
 
   private async readCommits(signal: AbortSignal): Promise<void> {
-    // The stamp is taken before HEAD is read, so a commit made in between is noticed the next time.
-    const watch = this.head?.watch ?? (await readHead(this.tree.root, signal)).watch;
-    const stamp = stampOf(watch);
     let head = await readHead(this.tree.root, signal);
     const before = this.snapshot;
     if (head.kind === "none") this.snapshot = undefined;
@@ -189,7 +185,8 @@ export class History {
         this.snapshot = await readSnapshot(this.tree.root, this.store, head, signal);
       } catch (error) {
         if (!(error instanceof GitError)) throw error;
-        head = { kind: "none", why: `git log failed (${messageOf(error).split("\n")[0]})`, watch };
+        const { watch, stamp } = head;
+        head = { kind: "none", why: `git log failed (${messageOf(error).split("\n")[0]})`, watch, stamp };
         this.snapshot = undefined;
       }
     }
@@ -197,7 +194,6 @@ export class History {
       if (before?.tree.get(path) !== this.snapshot?.tree.get(path)) this.blameByFile.delete(path);
     }
     this.head = head;
-    this.stamp = head.watch.join() === watch.join() ? stamp : stampOf(head.watch);
     this.now = Date.now() / 1000;
     this.partners = undefined;
     this.version++;

@@ -20,11 +20,17 @@ export interface Snapshot extends HistoryState {
   commitsRead: number;
 }
 
-export type Head =
-  { kind: "none"; why: string; watch: string[] } | { kind: "commit"; hash: string; boundary: string; watch: string[] };
+/** The files that change when HEAD moves. They are stamped before git is asked, so a move in between is noticed. */
+interface Watched {
+  watch: string[];
+  stamp: string;
+}
 
-/** Where HEAD stands, and the files that change when it moves. */
+export type Head = Watched & ({ kind: "none"; why: string } | { kind: "commit"; hash: string; boundary: string });
+
+/** Where HEAD stands. */
 export async function readHead(root: string, signal: AbortSignal): Promise<Head> {
+  const withoutRepository = watched([path.join(root, ".git")]);
   let folders: string[];
   try {
     const listing = await readGit(root, ["rev-parse", "--git-dir", "--git-common-dir"], { signal });
@@ -32,19 +38,23 @@ export async function readHead(root: string, signal: AbortSignal): Promise<Head>
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
     const why = /not a git repository/.test(error.message) ? "this folder is not a git repository" : error.message;
-    return { kind: "none", why: why.split("\n")[0]!.replace(/\.$/, ""), watch: [path.join(root, ".git")] };
+    return { kind: "none", why: why.split("\n")[0]!.replace(/\.$/, ""), ...withoutRepository };
   }
   const [own, common] = folders as [string, string];
   const shallow = path.join(common, "shallow");
   const branch = /^ref: (.+)/.exec(readFileSync(path.join(own, "HEAD"), "utf8"))?.[1] ?? "packed-refs";
-  const watch = [
+  const files = watched([
     shallow,
     path.join(common, branch),
     ...["HEAD", "logs/HEAD", "reftable/tables.list"].map((name) => path.join(own, name)),
-  ];
+  ]);
   const hash = (await tryGit(root, ["rev-parse", "-q", "--verify", "HEAD^{commit}"], { signal }))?.trim();
-  if (!hash) return { kind: "none", why: "the repository has no commits yet", watch };
-  return { kind: "commit", hash, boundary: existsSync(shallow) ? sha256(readFileSync(shallow)) : "", watch };
+  if (!hash) return { kind: "none", why: "the repository has no commits yet", ...files };
+  return { kind: "commit", hash, boundary: existsSync(shallow) ? sha256(readFileSync(shallow)) : "", ...files };
+}
+
+function watched(watch: string[]): Watched {
+  return { watch, stamp: stampOf(watch) };
 }
 
 /** Changes when any of the files does. It costs microseconds, where asking git costs as much as a whole search. */
