@@ -154,6 +154,18 @@ test("declares a shallow clone, and no git at all", async () => {
   expect(plain.results.length).toBeGreaterThan(0);
 });
 
+test("notices a repository that is made later, and then its first commit", async () => {
+  const root = tempFolder({ "a.py": code(1) });
+  const project = await indexedProject(root);
+  const notes = async () => (await rank(project, "hotspots")).notes;
+  expect(await notes()).toEqual([expect.stringContaining("not a git repository")]);
+  git(root, "init", "-q");
+  expect(await notes()).toEqual([expect.stringContaining("no commits yet")]);
+  git(root, "add", ".");
+  git(root, "commit", "-q", "-m", "Start");
+  expect(await notes()).toEqual([]);
+});
+
 test("files that change together are partners, and an edge", async () => {
   const repo = repository();
   for (const day of [9, 8, 7]) repo.commit(day, "Both", { "a.py": code(day), "b.py": code(day), ".env": `${day}` });
