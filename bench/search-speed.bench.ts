@@ -147,6 +147,7 @@ All on Django, with the default model.
   graph alone. It is the middle run of nine.
 - **Embedding:** a sample of up to ${sampledChunks} chunks from 80 files, with an empty cache. The baselines get the same texts
   and threads, one chunk at a time in file order. The second one shows how much of the gain is quantization.
+  That is most of it, and it depends on the processor: on one with AVX2 but no VNNI, the target is just missed.
 - **Warm query:** the median of ${sampledQueries} docstring sentences, each asked once, through the index process while it
   watches the files, as in the editor. Ripgrep is started for each query, from a small process, over the same tree.
 - **Memory:** the index process's peak through a whole index with every stage, and those queries.
