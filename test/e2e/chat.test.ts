@@ -280,25 +280,50 @@ describe("several conversations", () => {
     await answered(editor, "Thought through.");
   });
 
-  test("the history finds, renames, exports and deletes one", async () => {
+  /** Has a conversation that no other test or try has had, and finds it in the history. */
+  async function findInHistory() {
     const { editor, model } = shared;
-    model.play(["A quokka is a marsupial."]);
+    const name = `quokka${Date.now()}`;
+    model.play([`Call it ${name}.`]);
     await editor.send("Name an animal");
-    await answered(editor, "quokka");
+    await answered(editor, name);
     await editor.send("/history");
-    await editor.sidebar.getByLabel("Search conversations").fill("quokka");
+    await editor.sidebar.getByLabel("Search conversations").fill(name);
     const entries = editor.sidebar.getByRole("region", { name: "Conversations" }).getByRole("listitem");
     await eventually(async () => expect(await entries.count()).toBe(1));
-    const press = async (name: string) => (await entries.hover(), button(editor, name).click());
-    await press("Rename Name an animal");
-    await editor.sidebar.getByLabel("New title").fill("Animals");
+    const press = async (label: string) => (await entries.hover(), button(editor, label).click());
+    const retitle = async (from: string, to: string) => {
+      await press(`Rename ${from}`);
+      await editor.sidebar.getByLabel("New title").fill(to);
+    };
+    return { name, entries, press, retitle };
+  }
+
+  test("the history finds, renames, exports and deletes one, and keeps the focus meanwhile", async () => {
+    const { editor } = shared;
+    const { name, press, retitle } = await findInHistory();
+    await retitle("Name an animal", name);
     await editor.page.keyboard.press("Enter");
-    await press("Export Animals");
+    await press(`Export ${name}`);
     await editor.page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
-    await eventually(() => expect(editor.read("Animals.md")).toContain("A quokka is a marsupial."));
-    await press("Delete Animals");
+    const exported = editor.page.locator(`.monaco-editor[data-uri$="${name}.md"]`);
+    await exported.getByText("Call").waitFor();
+    expect(editor.read(`${name}.md`)).toContain(`Call it ${name}.`);
+    expect(await exported.locator(":focus").count()).toBe(0);
+    await press(`Delete ${name}`);
     await button(editor, "Delete for good").click();
     await editor.sidebar.getByText("No conversation matches.").waitFor();
+  });
+
+  test("a title being typed is kept when the focus leaves, and dropped by Escape", async () => {
+    const { editor } = shared;
+    const { entries, retitle } = await findInHistory();
+    await retitle("Name an animal", "Dropped");
+    await editor.page.keyboard.press("Escape");
+    await retitle("Name an animal", "Kept");
+    await editor.page.keyboard.press("F1");
+    await entries.getByText("Kept").waitFor();
+    await editor.page.keyboard.press("Escape");
   });
 });
 

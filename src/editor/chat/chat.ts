@@ -89,7 +89,8 @@ export class Chat implements vscode.Disposable {
       await this.conversations.store()
     ).export(id, /\.json$/i.test(target.path) ? "json" : "markdown");
     await vscode.workspace.fs.writeFile(target, Buffer.from(text));
-    await vscode.window.showTextDocument(target);
+    // By now the user may be at the next thing in the history.
+    await vscode.window.showTextDocument(target, { preserveFocus: true });
   }
 
   dispose(): void {

@@ -66,10 +66,15 @@ function Entry({
   const [title, setTitle] = useState<string>();
   const conversationId = summary.id;
   if (title !== undefined) {
+    const keep = (): void => {
+      const changed = title.trim() && title !== summary.title;
+      if (changed) void act(renameConversation, { conversationId, title }).then(onChanged);
+      setTitle(undefined);
+    };
     const onKeyDown = (event: KeyboardEvent): void => {
-      if (isSubmit(event) && title.trim()) void act(renameConversation, { conversationId, title }).then(onChanged);
-      else if (event.key === "Escape") event.preventDefault();
-      else return;
+      if (isSubmit(event)) keep();
+      if (event.key !== "Escape") return;
+      event.preventDefault();
       setTitle(undefined);
     };
     return (
@@ -81,7 +86,7 @@ function Entry({
           value={title}
           onChange={({ target }) => setTitle(target.value)}
           onFocus={({ target }) => target.select()}
-          onBlur={() => setTitle(undefined)}
+          onBlur={keep}
           onKeyDown={onKeyDown}
         />
       </li>
