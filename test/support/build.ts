@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
+import type { TestProject } from "vitest/node";
 
-/** Tests start the built command line, index process and workers, so dist/ must match the source. */
-export default function build() {
+/** Tests start the built command line, index process and workers, so dist/ must match the source. Only the editor shows the webview. */
+export default function build({ name }: TestProject) {
   if (process.env.CODEBUDDY_TEST_BUILT) return;
-  execFileSync(process.execPath, ["esbuild.mjs", "--no-webview"], { stdio: "inherit" });
-  process.env.CODEBUDDY_TEST_BUILT = "1";
+  execFileSync(process.execPath, ["esbuild.mjs", ...(name === "e2e" ? [] : ["--no-webview"])], { stdio: "inherit" });
 }
