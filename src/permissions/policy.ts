@@ -1,6 +1,7 @@
-import { statSync, unwatchFile, watchFile } from "node:fs";
+import { unwatchFile, watchFile } from "node:fs";
 import { messageOf } from "../base/errors";
 import { Emitter, type Disposable } from "../base/events";
+import { stampOfFile } from "../base/file-stamp";
 import { didYouMean, similarNames } from "../base/similar";
 import type { Host } from "../host/host";
 import { profiles, type ApprovalMode, type PermissionState, type Profile } from "../protocol/permissions";
@@ -91,7 +92,7 @@ export class Policy {
 
   /** Checked at every use, so that no call is judged by rules older than the last save. */
   private readonly refresh = (): void => {
-    const stamp = stampOf(this.file);
+    const stamp = stampOfFile(this.file);
     if (stamp === this.stamp) return;
     this.stamp = stamp;
     const before = this.loaded.rules.profile;
@@ -163,14 +164,5 @@ export class Policy {
     this.announced = warnings;
     for (const warning of fresh) this.host.notify("warn", warning);
     this.changes.fire();
-  }
-}
-
-function stampOf(file: string): string {
-  try {
-    const stats = statSync(file, { bigint: true, throwIfNoEntry: false });
-    return stats ? `${stats.ino}:${stats.size}:${stats.mtimeNs}:${stats.ctimeNs}` : "";
-  } catch (error) {
-    return messageOf(error);
   }
 }

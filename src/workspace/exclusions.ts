@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import path from "node:path";
 import ignore, { type Ignore } from "ignore";
+import { stampOfFile } from "../base/file-stamp";
 import { splitLines } from "../base/lines";
 import { decodeText } from "../base/text";
 
@@ -53,10 +54,10 @@ export class Exclusions {
 
   private currentRules(): Ignore {
     const file = path.join(this.root, ".codebuddyignore");
-    const stats = statSync(file, { throwIfNoEntry: false });
-    const stamp = stats?.isFile() ? `${stats.size}:${stats.mtimeMs}` : "";
+    const stamp = stampOfFile(file);
     if (stamp !== this.stamp) {
-      this.rules = ignore().add(stamp ? splitLines(decodeText(readFileSync(file)).text) : []);
+      const isFile = statSync(file, { throwIfNoEntry: false })?.isFile();
+      this.rules = ignore().add(isFile ? splitLines(decodeText(readFileSync(file)).text) : []);
       this.stamp = stamp;
     }
     return this.rules;

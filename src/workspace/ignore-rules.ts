@@ -24,16 +24,6 @@ export function readIgnoreFile(file: string, folder = path.dirname(file)): Ignor
   }
 }
 
-/** Tells when a file's content may have changed. */
-export function stampOf(file: string): string {
-  try {
-    const stats = statSync(file, { throwIfNoEntry: false });
-    return stats ? `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : "";
-  } catch {
-    return "";
-  }
-}
-
 /** The sandbox holds the place of a missing `.git` with an empty folder. A worktree's `.git` is a file. */
 function isRepository(folder: string): boolean {
   const git = path.join(folder, ".git");

@@ -1,5 +1,6 @@
 import { readFileSync, readlinkSync, type Stats } from "node:fs";
 import path from "node:path";
+import { stampOfStats } from "../../base/file-stamp";
 import { MAX_FILE_BYTES } from "../content";
 import { blobId, Blobs } from "../store/blobs";
 import { Database } from "../store/database";
@@ -135,13 +136,19 @@ export class Baseline {
   private recall({ file, stats }: Suspect, stored?: Map<string, Known>): Known | undefined {
     const row = stored?.get(file);
     stored?.delete(file);
-    if (!row || !stats || row.stamp !== stampOf(stats) || row.blob === NOT_SAVED) return undefined;
+    if (!row || !stats || row.stamp !== stampOfStats(stats) || row.blob === NOT_SAVED) return undefined;
     return !row.inGit || this.inGit(row.blob) ? { ...row, size: stats.size } : undefined;
   }
 
   private examine({ file, stats }: Suspect, borrow: boolean, before?: Known): Pick<Update, "after" | "bytes"> {
     if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return {};
-    const after: Known = { stamp: stampOf(stats), size: stats.size, mode: stats.mode, blob: NOT_SAVED, inGit: false };
+    const after: Known = {
+      stamp: stampOfStats(stats),
+      size: stats.size,
+      mode: stats.mode,
+      blob: NOT_SAVED,
+      inGit: false,
+    };
     if (stats.size > MAX_FILE_BYTES) return { after };
     let bytes: Buffer;
     try {
@@ -173,10 +180,6 @@ export class Baseline {
   private inGit(blob: string): boolean {
     return this.repositories.some((repository) => repository.has(blob));
   }
-}
-
-function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats): string {
-  return [size, mtimeMs, ctimeMs, ino].join(":");
 }
 
 function copiedSize(known: Known | undefined): number {

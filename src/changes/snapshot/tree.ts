@@ -3,7 +3,8 @@ import path from "node:path";
 import { crc32 } from "node:zlib";
 import { isMissing } from "../../base/errors";
 import { Exclusions } from "../../workspace/exclusions";
-import { ignoreTest, outerIgnoreFiles, readIgnoreFile, stampOf, type IgnoreFile } from "../../workspace/ignore-rules";
+import { stampOfFile, stampOfFiles } from "../../base/file-stamp";
+import { ignoreTest, outerIgnoreFiles, readIgnoreFile, type IgnoreFile } from "../../workspace/ignore-rules";
 
 /** A file that may differ from how it was at the last walk. Without `stats`, it is gone or no longer covered. */
 export interface Suspect {
@@ -98,7 +99,7 @@ export class Tree {
 
   private reloadOuterRules(): boolean {
     const outer = outerIgnoreFiles(this.root);
-    const stamp = [path.join(this.root, ".codebuddyignore"), ...outer.map(({ file }) => file)].map(stampOf).join();
+    const stamp = stampOfFiles([path.join(this.root, ".codebuddyignore"), ...outer.map(({ file }) => file)]);
     if (stamp === this.outerStamp) return false;
     this.outerStamp = stamp;
     this.outerRules = outer.flatMap(({ file, folder }) => readIgnoreFile(file, folder));
@@ -115,7 +116,7 @@ export class Tree {
     if (isNew) newFolders++;
     if (changed || (walk.reloadRules && folder.hasIgnoreFile)) {
       const file = path.join(folder.path, ".gitignore");
-      const stamp = stampOf(file);
+      const stamp = stampOfFile(file);
       folder.hasIgnoreFile = Boolean(stamp || folder.rulesStamp);
       if (stamp !== folder.rulesStamp && (isNew || walk.reloadRules)) {
         [folder.rulesStamp, folder.ownRules, relist] = [stamp, stamp ? readIgnoreFile(file) : [], true];

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import path from "node:path";
+import { stampOfFiles } from "../../base/file-stamp";
 import { tryGit } from "../../git/run";
 
 export interface Repository {
@@ -37,13 +38,15 @@ export function isLinkedWorktree(repository: Repository | undefined): repository
   return repository !== undefined && repository.gitFolder !== repository.commonFolder;
 }
 
+/** The files of which git writes at least one when HEAD moves. */
+export function headFiles(gitFolder: string): string[] {
+  return ["HEAD", "logs/HEAD", "reftable/tables.list"].map((name) => `${gitFolder}/${name}`);
+}
+
 /** Changes whenever HEAD may have moved. */
 export function headStamp(repository: Repository | undefined): string {
   if (!repository) return "";
-  return ["HEAD", "logs/HEAD", "reftable/tables.list"]
-    .map((name) => statSync(`${repository.gitFolder}/${name}`, { throwIfNoEntry: false }))
-    .map((stats) => (stats ? `${stats.size}@${stats.mtimeMs}` : ""))
-    .join();
+  return stampOfFiles(headFiles(repository.gitFolder));
 }
 
 /** The commit that a name stands for; undefined if there is none, or no git. */

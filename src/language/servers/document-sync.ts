@@ -1,6 +1,7 @@
 import { stat } from "node:fs/promises";
 import type * as lsp from "vscode-languageserver-protocol";
 import { Queue } from "../../base/async";
+import { stampOfStats } from "../../base/file-stamp";
 import type { Workspace } from "../../workspace/workspace";
 import { sourceFiles } from "../source-files";
 import { endingOf, type ServerDefinition } from "./catalogue";
@@ -91,7 +92,7 @@ export class DocumentSync {
     await Promise.all(
       files.map((file) =>
         stat(file).then(
-          ({ size, mtimeMs }) => stamps.set(file, `${size}:${mtimeMs}`),
+          (stats) => stamps.set(file, stampOfStats(stats)),
           () => undefined,
         ),
       ),

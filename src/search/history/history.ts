@@ -1,11 +1,12 @@
 import { messageOf } from "../../base/errors";
+import { stampOfFiles } from "../../base/file-stamp";
 import { pacer } from "../../base/pacer";
 import { GitError } from "../../git/run";
 import { SharedJob, type Progress } from "../pacing";
 import { findCoChanges, type CoChange } from "./co-change";
 import { stepBack, type LineRange } from "./drift";
 import { readBlame, readHunks, readUncommittedHunks, type BlameRun, type FileHunks } from "./log";
-import { readHead, readSnapshot, stampOf, type Head, type Snapshot } from "./repository";
+import { readHead, readSnapshot, type Head, type Snapshot } from "./repository";
 import {
   blameSignalsOf,
   chunkSignalsOf,
@@ -169,7 +170,9 @@ export class History {
   }
 
   private commitsAreCurrent(): boolean {
-    return !!this.head && Date.now() / 1000 - this.now < ageStepSeconds && this.head.stamp === stampOf(this.head.watch);
+    return (
+      !!this.head && Date.now() / 1000 - this.now < ageStepSeconds && this.head.stamp === stampOfFiles(this.head.watch)
+    );
   }
 
   private hunksAreCurrent(): boolean {

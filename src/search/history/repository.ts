@@ -1,7 +1,9 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
+import { stampOfFiles } from "../../base/file-stamp";
 import { sha256 } from "../../base/hash";
 import { GitError, readGit, tryGit } from "../../git/run";
+import { headFiles } from "../../graph/tree/repository";
 import type { Commit } from "./commit";
 import { readCommits, readLastChanges, readTree } from "./log";
 import { fileWindowDays, secondsPerDay } from "./signals";
@@ -20,7 +22,10 @@ export interface Snapshot extends HistoryState {
   commitsRead: number;
 }
 
-/** The files that change when HEAD moves. They are stamped before git is asked, so a move in between is noticed. */
+/**
+ * The files that change when HEAD moves. A look at them costs microseconds, where asking git costs as much as a whole
+ * search. They are stamped before git is asked, so a move in between is noticed.
+ */
 interface Watched {
   watch: string[];
   stamp: string;
@@ -43,28 +48,14 @@ export async function readHead(root: string, signal: AbortSignal): Promise<Head>
   const [own, common] = folders as [string, string];
   const shallow = path.join(common, "shallow");
   const branch = /^ref: (.+)/.exec(readFileSync(path.join(own, "HEAD"), "utf8"))?.[1] ?? "packed-refs";
-  const files = watched([
-    shallow,
-    path.join(common, branch),
-    ...["HEAD", "logs/HEAD", "reftable/tables.list"].map((name) => path.join(own, name)),
-  ]);
+  const files = watched([shallow, path.join(common, branch), ...headFiles(own)]);
   const hash = (await tryGit(root, ["rev-parse", "-q", "--verify", "HEAD^{commit}"], { signal }))?.trim();
   if (!hash) return { kind: "none", why: "the repository has no commits yet", ...files };
   return { kind: "commit", hash, boundary: existsSync(shallow) ? sha256(readFileSync(shallow)) : "", ...files };
 }
 
 function watched(watch: string[]): Watched {
-  return { watch, stamp: stampOf(watch) };
-}
-
-/** Changes when any of the files does. It costs microseconds, where asking git costs as much as a whole search. */
-export function stampOf(files: readonly string[]): string {
-  return files.map((file) => (existsSync(file) ? stampOfFile(file) : "")).join();
-}
-
-function stampOfFile(file: string): string {
-  const stats = statSync(file, { throwIfNoEntry: false });
-  return `${stats?.ino}:${stats?.size}:${stats?.mtimeMs}`;
+  return { watch, stamp: stampOfFiles(watch) };
 }
 
 /** Brings the store to `head`, reading only the commits that it lacks. */
