@@ -2,7 +2,7 @@
 // `--no-webview` leaves the webviews as they are. Packages give `--outdir`, and `--inputs` for a list of what was bundled.
 // It runs on Node 20 too, as part of `npm ci`; only the webviews need 22.
 import { build } from "esbuild";
-import { chmodSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
 import { unbundled } from "./scripts/package/unbundled.mjs";
@@ -46,9 +46,28 @@ const lazyBuiltins = {
   },
 };
 
+/**
+ * With code splitting, esbuild gives `await import("a-commonjs-package")` only a default export, which breaks our code
+ * and our libraries' alike. A static import has all the names, and a module that exports `then` resolves to them.
+ */
+const namedDynamicImports = {
+  name: "named-dynamic-imports",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[\w@]/ }, async ({ path: name, kind, resolveDir }) => {
+      if (kind !== "dynamic-import") return undefined;
+      const found = await bundler.resolve(name, { kind: "import-statement", resolveDir });
+      return found.namespace === "file" && !found.external ? { path: found.path, namespace: "dynamic" } : undefined;
+    });
+    bundler.onLoad({ filter: /./, namespace: "dynamic" }, ({ path: file }) => ({
+      contents: `import * as names from ${JSON.stringify(file)}; export const then = (resolve) => resolve(names);`,
+      resolveDir: root,
+    }));
+  },
+};
+
 const entryPoints = Object.fromEntries(
   readdirSync(path.join(root, "src"), { recursive: true })
-    .filter((file) => file.endsWith(".entry.ts"))
+    .filter((file) => file.endsWith(".entry.ts") && !file.endsWith(".cjs.entry.ts"))
     .map((file) => [path.basename(file, ".entry.ts"), path.join(root, "src", file)]),
 );
 
@@ -78,7 +97,7 @@ const { metafile } = await build({
     // zod looks at it, and the extension host logs an error for every such look.
     navigator: "undefined",
   },
-  plugins: [noTracing, lazyBuiltins],
+  plugins: [noTracing, lazyBuiltins, namedDynamicImports],
   metafile: flags.inputs !== undefined,
   sourcemap: flags.sourcemap,
   logLevel: "warning",
@@ -101,8 +120,19 @@ await build({
   sourcemap: flags.sourcemap,
   logLevel: "warning",
 });
+// The probes run inside a project's own test runner, whose Node may be older than ours.
+const probes = path.join(root, "src", "services", "testing", "probes");
+await build({
+  entryPoints: [path.join(probes, "test-probe.cjs.entry.ts")],
+  outfile: path.join(dist, "test-probe.cjs"),
+  bundle: true,
+  platform: "node",
+  target: "node18",
+  logLevel: "warning",
+});
+copyFileSync(path.join(probes, "codebuddy_probe.py"), path.join(dist, "codebuddy_probe.py"));
 chmodSync(path.join(dist, "cli.js"), 0o755);
-const inputs = Object.keys(metafile?.inputs ?? {});
+const inputs = Object.keys(metafile?.inputs ?? {}).filter((file) => !file.startsWith("dynamic:"));
 
 if (!flags["no-webview"]) {
   const vite = await import("vite");

@@ -3,56 +3,7 @@ import reactHooks from "eslint-plugin-react-hooks";
 import { defineConfig } from "eslint/config";
 import globals from "globals";
 import tseslint from "typescript-eslint";
-
-/** The folders of src/, top first. A folder may import only from the rows below its own. */
-const layers = [
-  ["editor", "cli"],
-  ["app"],
-  ["agent"],
-  ["pipeline"],
-  ["tools"],
-  ["indexer", "debug", "browser", "knowledge"],
-  ["insight"],
-  ["analysis", "language", "testing", "web"],
-  ["search", "shell", "changes"],
-  ["graph", "permissions"],
-  ["git", "syntax"],
-  ["workspace"],
-  ["host"],
-  ["base"],
-  ["protocol"],
-];
-
-const layerRules = layers.flatMap((row, depth) =>
-  row.map((folder) => {
-    const forbidden = layers
-      .slice(0, depth + 1)
-      .flat()
-      .filter((other) => other !== folder);
-    const vscode = {
-      regex: "^vscode(-languageclient(/.*)?)?$",
-      message: "Only src/editor may use VS Code. Ask the Host instead.",
-    };
-    // A file n folders deep in its layer reaches a sibling layer through exactly n + 1 steps up.
-    return [0, 1, 2, 3].map((nesting) => ({
-      files: [`src/${folder}/${"*/".repeat(nesting)}*.ts`],
-      rules: {
-        "no-restricted-imports": [
-          "error",
-          {
-            patterns: [
-              {
-                regex: `^(\\.\\./){${nesting + 1}}(${forbidden.join("|")})(/|$)`,
-                message: `src/${folder} may import only from the layers below it (docs/architecture.md).`,
-              },
-              ...(folder === "editor" ? [] : [vscode]),
-            ],
-          },
-        ],
-      },
-    }));
-  }),
-);
+import { layersRule } from "./scripts/lint/layers.mjs";
 
 export default defineConfig(
   { ignores: ["dist", ".tools", ".vscode-test", "artifacts", "test/fixtures", "**/*.generated.*"] },
@@ -69,6 +20,7 @@ export default defineConfig(
     files: ["src/**/*.ts", "webview-ui/src/**/*.{ts,tsx}"],
     rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
   },
+  { files: ["**/*.cjs"], rules: { "@typescript-eslint/no-require-imports": "off" } },
   { files: ["test/**", "bench/**"], rules: { "@typescript-eslint/no-explicit-any": "off" } },
   {
     files: ["test/**"],
@@ -82,7 +34,28 @@ export default defineConfig(
       ],
     },
   },
-  layerRules.flat(),
+  {
+    files: ["src/**/*.ts"],
+    plugins: { project: { rules: { layers: layersRule } } },
+    rules: { "project/layers": "error" },
+  },
+  {
+    files: ["src/**/*.ts"],
+    ignores: ["src/editor/**", "src/extension.ts"],
+    rules: {
+      "no-restricted-imports": [
+        "error",
+        {
+          patterns: [
+            {
+              regex: "^vscode(-languageclient(/.*)?)?$",
+              message: "Only src/editor may use VS Code. Ask the Host instead.",
+            },
+          ],
+        },
+      ],
+    },
+  },
   {
     files: ["webview-ui/src/**/*.{ts,tsx}"],
     languageOptions: { globals: globals.browser },
@@ -95,8 +68,8 @@ export default defineConfig(
         {
           patterns: [
             {
-              regex: "^(\\.\\./)+src/(?!protocol/)|^vscode$|^node:",
-              message: "The webview shares only src/protocol with the extension.",
+              regex: "^(\\.\\./)+src/(?!protocol/|index/insight/layout/)|^vscode$|^node:",
+              message: "The webview shares only src/protocol and the graph layout with the extension.",
             },
           ],
         },

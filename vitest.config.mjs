@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import os from "node:os";
 import { defineConfig } from "vitest/config";
+import { noMetadataServices } from "./test/support/no-metadata.mjs";
 
 /** Imports queries and prompts as text, as the bundler does. */
 const textFiles = {
@@ -9,7 +10,17 @@ const textFiles = {
   load: (id) => (/\.(md|scm)$/.test(id) ? `export default ${JSON.stringify(readFileSync(id, "utf8"))}` : undefined),
 };
 
-const globalSetup = ["test/support/build.ts"];
+/** The tests of one folder under test/. */
+const project = (name, timeout) => ({
+  extends: true,
+  test: {
+    name,
+    globalSetup: ["test/support/build.ts"],
+    include: [`test/${name}/**/*.test.ts`],
+    testTimeout: timeout,
+    hookTimeout: timeout,
+  },
+});
 
 export default defineConfig({
   plugins: [textFiles],
@@ -18,31 +29,8 @@ export default defineConfig({
     maxWorkers: Math.max(2, os.availableParallelism() - 1),
     execArgv: ["--disable-warning=ExperimentalWarning"],
     // A test that wants embeddings, and with them a download, turns them on itself.
-    env: { CODEBUDDY_EMBEDDINGS: "off" },
-    projects: [
-      {
-        extends: true,
-        test: {
-          name: "unit",
-          globalSetup,
-          include: ["test/unit/**/*.test.ts"],
-          testTimeout: 120_000,
-          hookTimeout: 120_000,
-        },
-      },
-      {
-        extends: true,
-        test: {
-          name: "e2e",
-          globalSetup,
-          include: ["test/e2e/**/*.test.ts"],
-          fileParallelism: false,
-          // A click can meet one of the editor's own pop-ups. A test that needed its second try is marked in the report.
-          retry: process.env.CI ? 1 : 0,
-          testTimeout: 300_000,
-          hookTimeout: 300_000,
-        },
-      },
-    ],
+    env: { CODEBUDDY_EMBEDDINGS: "off", ...noMetadataServices },
+    tags: [{ name: "integration", description: "Needs a program other than Node, or a download." }],
+    projects: [project("core", 120_000), project("e2e", 300_000), project("release", 300_000)],
   },
 });

@@ -28,7 +28,15 @@ async function pipelineCost(effect: "read" | "note"): Promise<Row> {
   const { core, caller, root, close } = await startCore({ settings, files: { "src/a.ts": "" } });
   const input = z.object({ filePath: z.string(), n: z.number() });
   const tool = bindTool(
-    defineTool({ name: "nothing", group: "files", effect, description: "", input, run: () => "" }),
+    defineTool({
+      name: "nothing",
+      group: "files",
+      effect,
+      description: "",
+      input,
+      display: { icon: "tools", label: "Nothing" },
+      run: () => "",
+    }),
     core,
   );
   const provider = new ToolProvider([tool], new Map(), core);

@@ -8,7 +8,7 @@ import { callGraphFolder, corpus } from "./support/corpora";
 import { installPeer, peerName, peerVersion, type Peer } from "./support/peer";
 
 const cli = path.join(import.meta.dirname, "..", "dist", "cli.js");
-const targets = { precision: 0.98, recall: 0.95 };
+const targets = { precision: 0.99, recall: 0.98 };
 
 function node(args: string[], cwd: string, env: NodeJS.ProcessEnv) {
   return execFileSync(process.execPath, args, { cwd, env, encoding: "utf8", maxBuffer: 2 ** 28, stdio: "pipe" });
@@ -36,19 +36,18 @@ function scored(name: string, edges: string) {
 export default {
   title: "Call graph accuracy",
   method: `
-How far the output of \`codebuddy export calls\` agrees with a type checker (TypeScript 5.9.3, pyright 1.1.414 and
-go/types), beside ${peerName} ${peerVersion} as the baseline. Neither tool has a build or installed dependencies.
+How far the output of \`codebuddy export calls\` agrees with a compiler or type checker (TypeScript 5.9.3, pyright
+1.1.414, go/types, javac 17, rustc 1.95, libclang 18 and the Roslyn of .NET 10), beside ${peerName} ${peerVersion} as
+the baseline. Neither tool has a build or installed dependencies.
 [bench/call-graph](../../bench/call-graph/README.md) has the corpora, the truth and the rules of scoring.
 
-All of these packages have been used to find kinds of miss. On their first run, before that, MobX scored 0.998 for
-precision and 0.956 for recall, and Rich 1.000 and 0.995. Go has no target. Its precision is held down by functions that
-are declared once for each set of build tags: the index links them all, and go/types sees only one.`,
+All of these packages have been used to find kinds of miss, so expect less on other code, most of all in Rust and C++.`,
 
   async run() {
     const peer = await installPeer();
     const corpora = JSON.parse(readFileSync(path.join(callGraphFolder, "corpora.json"), "utf8"));
     const rows: Row[] = [];
-    for (const [name, { language, version }] of Object.entries<any>(corpora)) {
+    for (const [name, { version }] of Object.entries<any>(corpora)) {
       const scratch = mkdtempSync(path.join(os.tmpdir(), "call-graph-"));
       try {
         const folder = path.join(scratch, name);
@@ -60,7 +59,8 @@ are declared once for each set of build tags: the index links them all, and go/t
             measure: `${name} ${version} (${ours.truth} calls), ${measure}`,
             ours: ours[measure].toFixed(3),
             baseline: theirs[measure].toFixed(3),
-            ...(language === "go" ? {} : { target: `≥ ${targets[measure]}`, met: ours[measure] >= targets[measure] }),
+            target: `≥ ${targets[measure]}`,
+            met: ours[measure] >= targets[measure],
           });
         }
       } finally {

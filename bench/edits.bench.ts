@@ -6,7 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { openEditor } from "../test/e2e/support/editor";
 import { startCore } from "../test/support/core";
 import { initRepository, makeFolder, removeFolder, writeFiles } from "../test/support/folders";
-import { call, startModelServer } from "../test/support/model-server";
+import { overwrite, startModelServer } from "../test/support/model-server";
 import { median, milliseconds, paired, ratioRow, type Benchmark, type Row } from "./support/benchmark";
 
 const FILES = 20_000;
@@ -24,12 +24,16 @@ async function checkpointRows(): Promise<Row[]> {
   status();
   const { core, caller, close } = await startCore({ root });
   try {
-    const idle = () => core.checkpoints.track(caller(), async () => undefined);
+    const idle = () => core.checkpoints.track(caller(), { sandboxed: false }, async () => undefined);
     const first = await milliseconds(idle);
     const [unchanged, statusUnchanged] = await paired(31, idle, status);
     const write = async () => appendFileSync(path.join(root, fileAt(7)), `// ${randomUUID()}\n`);
-    const [oneFile, statusOneFile] = await paired(31, () => core.checkpoints.track(caller(), write), status);
-    if (core.checkpoints.list().length !== 31) throw new Error("A checkpoint missed its change.");
+    const [oneFile, statusOneFile] = await paired(
+      31,
+      () => core.checkpoints.track(caller(), { sandboxed: false }, write),
+      status,
+    );
+    if ((await core.checkpoints.list()).length !== 31) throw new Error("A checkpoint missed its change.");
     return [
       ratioRow("Checkpoint of a command that changes nothing", unchanged, statusUnchanged, "ms", 2),
       ratioRow("Checkpoint of a command that changes a file", oneFile, statusOneFile, "ms", 2),
@@ -69,10 +73,7 @@ async function paintRow(): Promise<Row> {
     const times = sizes.map((): number[] => []);
     for (let round = 0; round < 8; round++) {
       for (const [index, size] of sizes.entries()) {
-        model.play([
-          call("edit_file", { filePath: `f${size}.ts`, mode: "overwrite", content: after(size).join("") }),
-          "Left as it is.",
-        ]);
+        model.play([overwrite(`f${size}.ts`, after(size).join("")), "Left as it is."]);
         await editor.send("Rename the offset");
         let time: number | undefined;
         for (let tries = 0; time === undefined; tries++) {

@@ -5,7 +5,7 @@ import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { Linter } from "eslint";
 import tseslint from "typescript-eslint";
-import type { FileFacts } from "../src/graph/facts";
+import type { FileFacts } from "../src/languages/shared/facts";
 
 import { benchFolder, figure, milliseconds, paired, ratioRow, type Benchmark, type Row } from "./support/benchmark";
 import { corpus } from "./support/corpora";
@@ -15,8 +15,8 @@ const radon = "radon==6.0.1";
 // The loader that runs benchmarks slows closures down, so the code is measured as it ships: bundled.
 const root = path.join(import.meta.dirname, "..");
 const outfile = path.join(root, "artifacts", "extraction.mjs");
-const contents = ["graph/languages/extract-file", "graph/resolve", "syntax/grammars"]
-  .map((part) => `export * from "./src/${part}";`)
+const contents = ["index", "extract-file", "shared/resolve", "shared/syntax/parsers"]
+  .map((part) => `export * from "./src/languages/${part}";`)
   .join("");
 await build({
   stdin: { contents, resolveDir: root },
@@ -27,7 +27,7 @@ await build({
   platform: "node",
   loader: { ".scm": "text" },
 });
-const { extractFile, createResolver, withTree } = await import(pathToFileURL(outfile).href);
+const { extractFile, createResolver, languageById, withTree } = await import(pathToFileURL(outfile).href);
 
 async function sourcesOf(name: string, pattern: string) {
   const folder = await corpus(name);
@@ -106,13 +106,13 @@ that both sides place on the same line.`,
       ["Zod", zod, "typescript"],
     ] as const) {
       const parse = async () => {
-        for (const source of sources.values()) await withTree(grammar, source, () => {});
+        for (const source of sources.values()) await withTree(languageById(grammar), source, () => {});
       };
       rows.push(ratioRow(`Extract ${name}`, ...(await paired(3, () => extractAll(sources), parse)), "ms"));
     }
 
     const facts = await extractAll(django);
-    const resolver = createResolver({
+    const resolver = await createResolver({
       paths: () => facts.keys(),
       has: (file: string) => facts.has(file),
       facts: (file: string) => facts.get(file),

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { History } from "../src/search/history/history";
+import { GitHistory } from "../src/index/search/history/git-history";
 import { never as signal } from "./search/project";
 import { figure, median, milliseconds, ratioRow, type Benchmark } from "./support/benchmark";
 
@@ -64,8 +64,9 @@ them) and blame fill in behind, and are timed once.`,
     git(["repack", "-adfq"]);
 
     const lines = functionsInFile * linesInFunction;
-    const open = (store: string) => new History({ root, generation: 1, paths: () => paths }, path.join(folder, store));
-    const fileSignals = (history: History) =>
+    const open = (store: string) =>
+      new GitHistory({ root, generation: 1, paths: () => paths }, path.join(folder, store));
+    const fileSignals = (history: GitHistory) =>
       milliseconds(async () => {
         await history.commits.finish(signal);
         if (!paths.every((file) => history.fileSignals(file, lines)?.commitCount))

@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import path from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as delay } from "node:timers/promises";
-import type { Word } from "../src/insight/places";
+import type { Word } from "../src/index/insight/places";
 import { startCore } from "../test/support/core";
 import { median, milliseconds, paired, ratioRow, type Benchmark, type Row } from "./support/benchmark";
 import { corpus } from "./support/corpora";

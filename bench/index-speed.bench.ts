@@ -1,23 +1,12 @@
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { execFile } from "node:child_process";
-import {
-  appendFileSync,
-  cpSync,
-  mkdirSync,
-  writeFileSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-} from "node:fs";
+import { appendFileSync, cpSync, mkdirSync, writeFileSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { promisify } from "node:util";
 import { entryScript } from "../src/base/assets";
 import { median, milliseconds, ratioRow, type Benchmark, type Row } from "./support/benchmark";
+import { measure, type Contender } from "./support/contenders";
 import { corpus } from "./support/corpora";
 import { installPeer } from "./support/peer";
 
@@ -40,31 +29,6 @@ const symbols = `resolve_url import_string force_bytes mark_safe format_html mak
   make_password get_user_model get_current_site is_iterable parse_datetime sanitize_separators flatatt
   truncate_name split_identifier get_resolver func_supports_parameter module_has_submodule
   get_default_timezone`.split(/\s+/);
-
-interface Contender {
-  folder: string;
-  script: string;
-  env: NodeJS.ProcessEnv;
-  index: string[];
-  store: string;
-  serve: string[];
-  callers(symbol: string): { name: string; arguments: Record<string, unknown> };
-}
-
-/** Wall time, and the processor time and peak memory of all the command's processes. */
-async function measure(args: string[], { folder, env }: Pick<Contender, "folder" | "env">, node = process.execPath) {
-  const file = `${folder}.usage`;
-  rmSync(file, { force: true });
-  const preload = `--require ${JSON.stringify(path.join(import.meta.dirname, "support", "peak-memory.cjs"))}`;
-  const options = { cwd: folder, env: { ...env, NODE_OPTIONS: preload, BENCH_USAGE_FILE: file } };
-  const wall = await milliseconds(() => promisify(execFile)(node, args, options));
-  const usage = readFileSync(file, "utf8")
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line));
-  const sum = (key: string): number => usage.reduce((total, it) => total + it[key], 0);
-  return { wall: wall / 1000, cpu: sum("seconds"), memory: sum("megabytes") };
-}
 
 function megabytesIn(folder: string) {
   const sizes = readdirSync(folder, { recursive: true, encoding: "utf8" }).map(
@@ -91,7 +55,7 @@ async function cold(ours: Contender, peer: Contender, peersNode: string): Promis
     return median(times);
   };
   return [
-    ratioRow("Cold index, wall time", of(0, "wall"), of(1, "wall"), "s", 0.5),
+    ratioRow("Cold index, wall time", of(0, "wall"), of(1, "wall"), "s", 0.35),
     ratioRow("Cold index, processor time", of(0, "cpu"), of(1, "cpu"), "s"),
     ratioRow("Peak memory", of(0, "memory"), of(1, "memory"), "MB", 1),
     ratioRow("Index size", megabytesIn(ours.store), megabytesIn(peer.store), "MB", 1),
@@ -159,7 +123,7 @@ async function warm(contenders: Contender[]): Promise<Row[]> {
     return [
       ratioRow("From a saved file to a right answer", median(saved[0]!), median(saved[1]!), "ms", 0.2),
       ratioRow("Callers of a symbol, warm", ...within(rounds / 2, rounds), "ms", 1),
-      ratioRow("Callers of a symbol, on a server that has just started", ...within(0, earlyRounds), "ms"),
+      ratioRow("Callers of a symbol, on a server that has just started", ...within(0, earlyRounds), "ms", 1),
     ];
   } finally {
     await Promise.all(servers.map((server) => server.close()));

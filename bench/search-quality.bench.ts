@@ -1,5 +1,5 @@
-import type { SearchMode } from "../src/search/request";
-import { stageNames } from "../src/search/stage-names";
+import type { SearchMode } from "../src/index/search/request";
+import { stageNames } from "../src/index/search/stage-names";
 import { realModelFolder } from "../test/support/embedding-model";
 import { never, openProject } from "./search/project";
 import { docQueries, sample, strippedCorpus } from "./search/queries";
@@ -62,12 +62,12 @@ export default {
 The first sentence of each function's docstring or doc comment, if it has three words or more, is a query whose one right
 answer is that function. All docstrings and doc comments are stripped before indexing, so the queries were written by the
 packages' authors and the index has never seen them. A corpus with more than ${maxQueries} queries is sampled, the same way
-each run. The model is the default one. Weights were tuned on Flask and RxJS only.
+each run. The model is the default one. Of these four, weights were fitted on Flask and RxJS only.
 
 An identifier query is the bare name of a function, method, class or type, ${maxIdentifiers} at most from each corpus. It
 succeeds when the first result is a definition of exactly that name.
 
-The first run embeds the corpora, which takes about two minutes more; later runs find the vectors in the cache.`,
+The first run embeds the corpora, which takes about a minute more; later runs find the vectors in the cache.`,
   async run() {
     const results = [];
     for (const name of Object.keys(corpora)) results.push(await measure(name));

@@ -4,24 +4,17 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { createCore } from "../src/app/create-core";
-import { downloadFromHub } from "../src/base/hub";
 import { ripgrepPath } from "../src/base/ripgrep";
 import { createHeadlessHost } from "../src/cli/headless-host";
-import { defaultModel } from "../src/search/embedding/embedder";
-import { LocalEmbedder } from "../src/search/embedding/local";
-import { EmbeddingModel } from "../src/search/embedding/model";
-import { searchOf } from "../src/search/project-search";
-import type { SearchMode } from "../src/search/request";
-import { queryWords } from "../src/search/retrieval/lexical";
-import { embeddingModel } from "../src/search/settings";
-import { sliceSize } from "../src/search/store/vector-index";
-import { modelsFolder, realModelFolder } from "../test/support/embedding-model";
-import { never as signal, openProject } from "./search/project";
+import type { SearchMode } from "../src/index/search/request";
+import { stopWords, wordsOf } from "../src/index/search/chunks/words";
+import { embeddingModel } from "../src/index/search/settings";
+import { realModelFolder } from "../test/support/embedding-model";
+import { never as signal } from "./search/project";
 import { docQueries, sample, strippedCorpus } from "./search/queries";
 import { benchFolder, figure, median, milliseconds, ratioRow, type Benchmark, type Row } from "./support/benchmark";
 import { corpus } from "./support/corpora";
 
-const sampledChunks = 600;
 const sampledQueries = 60;
 
 async function openCore(root: string, home: string, embeddings: "local" | "off") {
@@ -53,44 +46,6 @@ async function lexicalReadiness(): Promise<Row> {
   return ratioRow("First lexical answer on Django, against building its graph", ready, graph, "ms", 1.3);
 }
 
-async function embeddingSpeed(): Promise<Row[]> {
-  const folder = await realModelFolder();
-  const { project, close } = await openProject(await strippedCorpus("django"), benchFolder("search-home"), {});
-  const { chunks, vectors } = searchOf(project);
-  await chunks.update.finish(signal);
-  const sampled = new Set(sample([...chunks.files().keys()], Infinity).slice(0, 80));
-  const keys = chunks.store
-    .all()
-    .flatMap(({ source, key }) => (sampled.has(source.path) ? key : []))
-    .slice(0, sampledChunks);
-  const texts = new Map(keys.map((key) => [key, vectors.textOf(key)!]));
-  await close();
-
-  const oneByOne = async (file: string) => {
-    const weights = await downloadFromHub({ model: defaultModel, file, folder: modelsFolder, env: process.env });
-    const embedder = await LocalEmbedder.open({ weights, tokenizer: path.join(folder, "tokenizer.json") });
-    await embedder.embed(["warm up"], signal);
-    return milliseconds(async () => {
-      for (const key of keys) await embedder.embed([texts.get(key)!], signal);
-    }).finally(() => embedder.close());
-  };
-  const ours = await inNewHome(async (home) => {
-    const model = await EmbeddingModel.open({ provider: "local", model: folder, modelsFolder }, home, {
-      env: {},
-      signal,
-    });
-    return milliseconds(async () => {
-      const distinct = [...texts.keys()];
-      while (distinct.length) await model.vectorsOf(distinct.splice(0, sliceSize), (key) => texts.get(key), signal);
-    }).finally(() => model.close());
-  });
-  const measure = `Embedding ${keys.length} chunks, against one at a time`;
-  return [
-    ratioRow(`${measure} with the model's full weights`, ours, await oneByOne("onnx/model.onnx"), "ms", 0.5),
-    ratioRow(`${measure} with the same 8-bit weights`, ours, await oneByOne("onnx/model_quantized.onnx"), "ms"),
-  ];
-}
-
 async function warmQueries(): Promise<Row[]> {
   const [root, home] = [await strippedCorpus("django"), benchFolder("search-home")];
   const queries = sample(await docQueries("django", home), sampledQueries).map(({ text }) => text);
@@ -109,7 +64,7 @@ async function warmQueries(): Promise<Row[]> {
   for (const { text } of sample(await docQueries("flask", home), 30)) await search(text, "hybrid");
   const times = { ours: [] as number[], anyWord: [] as number[], oneWord: [] as number[] };
   for (const query of queries) {
-    const words = queryWords(query);
+    const words = [...new Set(wordsOf(query))].filter((word) => !stopWords.has(word));
     times.ours.push(
       await milliseconds(async () => {
         const { mode, notes } = (await search(query, "hybrid")).result;
@@ -145,14 +100,11 @@ All on Django, with the default model.
 
 - **First lexical answer:** from an empty data folder, the time to build the graph and then answer one query, against the
   graph alone. It is the middle run of nine.
-- **Embedding:** a sample of up to ${sampledChunks} chunks from 80 files, with an empty cache. The baselines get the same texts
-  and threads, one chunk at a time in file order. The second one shows how much of the gain is quantization.
-  That is most of it, and it depends on the processor: on one with AVX2 but no VNNI, the target is just missed.
 - **Warm query:** the median of ${sampledQueries} docstring sentences, each asked once, through the index process while it
   watches the files, as in the editor. Ripgrep is started for each query, from a small process, over the same tree.
 - **Memory:** the index process's peak through a whole index with every stage, and those queries.
 
-The last three use the copy of Django without docstrings that the quality benchmark makes. Its vectors are computed on the
+The last two use the copy of Django without docstrings that the quality benchmark makes. Its vectors are computed on the
 first run of either benchmark, and come from the cache after that.`,
-  run: async () => ({ rows: [await lexicalReadiness(), ...(await embeddingSpeed()), ...(await warmQueries())] }),
+  run: async () => ({ rows: [await lexicalReadiness(), ...(await warmQueries())] }),
 } satisfies Benchmark;

@@ -1,10 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { ensureSandbox } from "../scripts/bootstrap/test-tools.mjs";
 import { createCore } from "../src/app/create-core";
 import { createHeadlessHost } from "../src/cli/headless-host";
 import { alreadyApproved } from "../src/host/standing-answers";
-import { findSandboxProblem } from "../src/permissions/sandbox/availability";
 import { runTerminalCommand } from "../src/tools/terminal/run-terminal-command";
 import { makeFolder, removeFolder } from "../test/support/folders";
 import { paired, ratioRow, type Benchmark } from "./support/benchmark";
@@ -22,12 +20,11 @@ export default {
   title: "Terminal",
   method: [
     "`echo hi` is timed against Node's bare `spawn` of the same shell, with its output read. The two take turns, and",
-    "the figure is the median of at least 150 runs (9 in the sandbox). The first row is the gate's judgement and the tool; the second is the whole",
+    "the figure is the median of at least 150 runs. The first row is the gate's judgement and the tool; the second is the whole",
     "pipeline, which adds the audit record and the checkpoint that makes the command undoable, here on an empty folder.",
     "Memory is the process's peak resident size while `yes` prints 1 GB, against the same for 10 MB.",
   ].join(" "),
   async run() {
-    ensureSandbox();
     const [root, home] = [makeFolder(), makeFolder()];
     const core = await createCore(
       createHeadlessHost({ workspace: root, trustWorkspace: false, env: { ...process.env, CODEBUDDY_HOME: home } }),
@@ -76,12 +73,6 @@ export default {
       ];
       const little = await print(10);
       rows.push(ratioRow("Peak memory, printing 1 GB", await print(1024), little, "MB", 1.1));
-      core.gate.choose({ mode: "auto" });
-      const problem = await findSandboxProblem(process.env);
-      if (problem) return { rows, more: `The sandboxed command was not timed. ${problem}` };
-      rows.push(
-        ratioRow("A trivial command in mode auto, sandboxed", ...(await paired(9, () => tool("echo hi"), bare)), "ms"),
-      );
       return { rows };
     } finally {
       await core.dispose();

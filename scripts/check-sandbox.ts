@@ -42,7 +42,7 @@ try {
   if (ownSecret) writeFileSync(path.join(root, ".env"), "SAMPLE=1\n");
   await check("npm run build", "ok");
   await check("npm run lint", "ok");
-  await check(commandLine(["npm", "run", "test:unit", "--", ...process.argv.slice(2)]), "ok");
+  await check(commandLine(["npm", "run", "test:files", "--", "--project=core", ...process.argv.slice(2)]), "ok");
   await check(commandLine(["node", "-e", `fs.writeFileSync(${JSON.stringify(marker)}, "")`]), "error");
   await check(commandLine(["node", "-e", 'assert(fs.readFileSync(".env").length > 0)']), "error");
 } finally {

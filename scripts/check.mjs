@@ -1,22 +1,23 @@
 // `npm run check`: installs what is missing, then checks types, lint, formatting and generated files.
-import { run } from "./bootstrap/programs.mjs";
+import { runAlongside } from "./bootstrap/programs.mjs";
 import { ensureDependencies, withRecentNode } from "./bootstrap/project.mjs";
 
 /** Node's arguments for each check. */
 const checks = {
   types: ["node_modules/typescript/bin/tsc", "-p", "."],
   "webview types": ["node_modules/typescript/bin/tsc", "-p", "webview-ui"],
+  "stand-in providers' types": ["node_modules/typescript/bin/tsc", "-p", "test/support/providers"],
   lint: ["node_modules/eslint/bin/eslint.js", ".", "--max-warnings=0"],
   formatting: ["node_modules/prettier/bin/prettier.cjs", "--check", "--log-level=warn", "."],
   "generated files": ["--import=tsx", "--import=./scripts/text-files.mjs", "scripts/generate.ts", "--check"],
 };
 
-await withRecentNode(() => {
+await withRecentNode(async () => {
   ensureDependencies();
-  const failed = Object.keys(checks).filter((name) => {
-    console.log(`Checking ${name}`);
-    return !run(process.execPath, checks[name]);
-  });
+  const names = Object.keys(checks);
+  console.log("Checking");
+  const passed = await Promise.all(names.map((name) => runAlongside(`Checked ${name}`, checks[name])));
+  const failed = names.filter((_name, at) => !passed[at]);
   if (failed.length) console.error(`Failed: ${failed.join(", ")}.`);
   process.exitCode = failed.length ? 1 : 0;
 });

@@ -1,11 +1,13 @@
 // Writes what is derived from the source: package.json's `contributes` (from every `settings.ts` and `contributes.json`),
-// the tool reference and the MCP output schemas. With `--check` it writes nothing, and fails if any is out of date.
+// the tool reference, the MCP output schemas and the README's figures. With `--check` it writes nothing, and fails if
+// any is out of date.
 import { globSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { z } from "zod";
 import type { Setting } from "../src/host/settings";
 import { outputSchemas } from "./generate/output-schemas";
+import { readme } from "./generate/readme-figures";
 import { toolsPage } from "./generate/tools-page";
 
 const root = path.dirname(import.meta.dirname);
@@ -51,6 +53,7 @@ async function manifest(): Promise<string> {
 
 const generated = {
   "package.json": await manifest(),
+  "README.md": await readme(root),
   "docs/tools.md": toolsPage(),
   "src/cli/mcp/output-schemas.generated.json": outputSchemas(root),
 };

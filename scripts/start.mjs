@@ -1,14 +1,11 @@
 // `npm start [-- FOLDER] [--browser]`: installs what is missing, builds, and opens an editor with CodeBuddy running.
 import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
 import path from "node:path";
 import { addCheckout, quietSettings, startCodeServer, writeJson } from "./bootstrap/code-server.mjs";
+import { editorPort } from "./bootstrap/editor-port.mjs";
 import { isProgram, onPath, root, run, SetupError, toolsFolder } from "./bootstrap/programs.mjs";
 import { build, ensureDependencies, withRecentNode } from "./bootstrap/project.mjs";
-
-/** The browser keeps keys and layout by address, so the same port is used whenever it is free. */
-const usualPort = 8723;
 
 function chosenFolder(words) {
   const given = words.find((word) => !word.startsWith("--"));
@@ -25,13 +22,6 @@ function desktopEditor() {
   return found?.includes("remote-cli") ? undefined : found;
 }
 
-function isFree(port) {
-  return new Promise((resolve) => {
-    const probe = createServer().on("error", () => resolve(false));
-    probe.listen(port, "127.0.0.1", () => probe.close(() => resolve(true)));
-  });
-}
-
 async function serve(folder) {
   const profile = path.join(toolsFolder, "editor");
   const config = path.join(profile, "config.yaml");
@@ -45,7 +35,12 @@ async function serve(folder) {
 
   // Either would replace the password in the file that we point the user to.
   const { PASSWORD, HASHED_PASSWORD, ...env } = process.env;
-  const server = await startCodeServer({ profile, port: (await isFree(usualPort)) ? usualPort : 0, env });
+  const { port, own } = await editorPort(profile);
+  if (port !== own)
+    console.log(
+      `\nPort ${own} is taken, perhaps by an earlier npm start. Keys that you stored there are not at this address.`,
+    );
+  const server = await startCodeServer({ profile, port, env });
   console.log(`\nCodeBuddy is running at ${server.url}/?folder=${encodeURIComponent(folder).replaceAll("%2F", "/")}`);
   console.log(`The password is in ${config}\nPress Ctrl+C to stop.`);
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"])

@@ -18,10 +18,10 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { os: ubuntu-latest, suites: unit host e2e }
-          # The host and editor tests run in code-server, which has no build for Windows.
-          - { os: macos-latest, suites: unit }
-          - { os: windows-latest, suites: unit }
+          - { os: ubuntu-latest, tiers: fast integration release }
+          # The other tiers drive the editor, and run in code-server, which has no build for Windows.
+          - { os: macos-latest, tiers: fast }
+          - { os: windows-latest, tiers: fast }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     defaults:
@@ -47,7 +47,7 @@ jobs:
           npm run package -- npm
           npm install --global ./artifacts/packages/*.tgz
           codebuddy call find_symbol '{"symbol": "createCore"}'
-      - run: npm test -- ${{ matrix.suites }}
+      - run: npm test -- ${{ matrix.tiers }}
       - uses: actions/upload-artifact@v4
         if: failure()
         with:

@@ -6,17 +6,27 @@ import { benchFolder } from "../support/benchmark";
 
 export const folder = benchFolder("analysis");
 
-export const versions = { radon: "6.0.1", vulture: "2.16", bandit: "1.9.4", flask: "3.1.3", knip: "6.56.0" };
+export const versions = {
+  radon: "6.0.1",
+  vulture: "2.16",
+  bandit: "1.9.4",
+  flask: "3.1.3",
+  knip: "6.56.0",
+  jinja2: "3.1.6",
+  click: "8.3.1",
+};
 
-// What Flask's suite needs is pinned as in its own uv.lock.
+// What Flask's suite needs is pinned as in its own uv.lock. Jinja's needs trio.
 const requirements = [
-  ...(["radon", "vulture", "bandit", "flask"] as const).map((name) => `${name}==${versions[name]}`),
-  ...["pytest==9.0.2", "pytest-cov==7.1.0", "werkzeug==3.1.5", "click==8.3.1", "jinja2==3.1.6"],
+  ...(["radon", "vulture", "bandit", "flask", "jinja2", "click"] as const).map((name) => `${name}==${versions[name]}`),
+  ...["pytest==9.0.2", "pytest-cov==7.1.0", "werkzeug==3.1.5", "trio==0.30.0"],
   ...["asgiref==3.11.0", "python-dotenv==1.2.1", "greenlet==3.3.1"],
 ];
 
 const sourceHashes = {
   bandit: "b589e5de2afe70bd4d53fa0c1da6199f4085af666fde00e8a034f152a52cd628",
+  click: "12ff4785d337a1bb490bb7e9c2b1ee5da3112e94a8622f26a6c77f5d2fc6842a",
+  jinja2: "0137fb05990d35f1275a587e9aee6d56da821fc83491a0fb838183be43f66d6d",
   flask: "0ef0e52b8a9cd932855379197dd8f94047b359ca0a78695144304cb45f87c9eb",
 };
 

@@ -1,4 +1,4 @@
-"""Prints, for each function of Flask, the tests during which a line of its own body ran."""
+"""Prints, for each measured function, the tests during which a line of its own body ran."""
 
 import ast
 import json

@@ -1,7 +1,7 @@
-import { parseFile } from "../../src/graph/parsing/parse-file";
-import { ProjectSlot } from "../../src/graph/project-slot";
-import type { ArgsOf, Operations, ResultOf } from "../../src/indexer/contract";
-import { extensions } from "../../src/indexer/extensions";
+import { parseFile } from "../../src/index/graph/parsing/parse-file";
+import { ProjectSlot } from "../../src/index/graph/project-slot";
+import type { ArgsOf, Operations, ResultOf } from "../../src/index/process/contract";
+import { extensions } from "../../src/index/process/extensions";
 
 export const { signal: never } = new AbortController();
 

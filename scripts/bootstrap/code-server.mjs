@@ -65,13 +65,14 @@ export function profileArguments(profile) {
 /** Starts code-server on loopback. It ends with `stop`, or with this process. */
 export async function startCodeServer({ profile, port = 0, args = [], env = process.env }) {
   const [program, ...first] = ensureCodeServer();
-  const quiet = ["--disable-telemetry", "--disable-update-check", "--disable-proxy"];
+  const quiet = ["--disable-telemetry", "--disable-update-check"];
   // The first three would hand the folder to the editor whose terminal this is. PORT would override our address.
   const { VSCODE_IPC_HOOK_CLI, CODE_SERVER_PARENT_PID, CODE_SERVER_SESSION_SOCKET, PORT, ...inherited } = env;
   const server = spawn(
     program,
     [...first, ...profileArguments(profile), "--bind-addr", `127.0.0.1:${port}`, ...quiet, ...args],
-    { env: inherited, detached: true, stdio: ["ignore", "pipe", "pipe"] },
+    // The proxy would serve a previewed page from the editor's own origin. The extension reads this variable too.
+    { env: { ...inherited, CS_DISABLE_PROXY: "1" }, detached: true, stdio: ["ignore", "pipe", "pipe"] },
   );
   const signalGroup = (signal) => {
     try {

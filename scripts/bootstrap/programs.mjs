@@ -1,5 +1,5 @@
 // Finding and running programs. The bootstrap runs on Node 20 before any dependency is installed.
-import { spawnSync } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
 import { accessSync, constants, statSync } from "node:fs";
 import path from "node:path";
 
@@ -47,6 +47,16 @@ function spawn(program, args, options) {
 /** Runs a program on this terminal, and says whether it succeeded. */
 export function run(program, args, options = {}) {
   return spawn(program, args, { stdio: "inherit", ...options }).status === 0;
+}
+
+/** Runs a Node script beside others, prints its output in one piece when it ends, and says whether it succeeded. */
+export function runAlongside(heading, args, options = {}) {
+  return new Promise((resolve) =>
+    execFile(process.execPath, args, { cwd: root, maxBuffer: Infinity, ...options }, (error, stdout, stderr) => {
+      console.log([heading, stdout.trimEnd(), stderr.trimEnd()].filter(Boolean).join("\n"));
+      resolve(!error);
+    }),
+  );
 }
 
 /** What a program prints, or undefined if it fails. */

@@ -69,7 +69,8 @@ export function ensureDependencies() {
   writeFileSync(stamp, hash);
 }
 
-export function build() {
+export function build(...flags) {
   console.log("Building");
-  if (!run(process.execPath, ["esbuild.mjs"])) throw new SetupError("The build failed. Its errors are above.");
+  if (!run(process.execPath, ["esbuild.mjs", ...flags]))
+    throw new SetupError("The build failed. Its errors are above.");
 }

@@ -1,7 +1,6 @@
 // docs/tools.md, from the tools' own definitions.
-import { allRoles, scopeOf } from "../../src/agent/roles";
+import { allRoles, toolsOf } from "../../src/agent/roles";
 import { isServed } from "../../src/cli/mcp/served-tools";
-import { toolAliases } from "../../src/permissions/tool-aliases";
 import { inputSchema } from "../../src/pipeline/bound-tool";
 import { catalogue } from "../../src/tools/catalogue";
 import { toolGroups } from "../../src/tools/tool";
@@ -32,7 +31,7 @@ function typeOf(schema: Schema): string {
 
 function describeTool(tool: (typeof catalogue)[number]): string {
   const { properties = {}, required = [] } = inputSchema(tool.input) as Schema;
-  const aliases = toolAliases[tool.name];
+  const { aliases } = tool;
   const facts = [
     `Effect: ${code(tool.effect)}${tool.effectOf ? ", or more by operation" : ""}.`,
     tool.core && "In the first request.",
@@ -60,7 +59,9 @@ This page is written by \`npm run generate\` from the tools' definitions.
 
 A tool's effect decides when you are asked ([permissions](permissions.md)). \`read\` changes nothing. \`note\` writes only CodeBuddy's own data. \`edit\` yields a change set to review. \`act\` runs or changes something else.
 
-A model sees only the core tools at first, and adds a group with \`load_tools\`; a permitted tool works even when it is not loaded. Paths are relative to the workspace, with \`/\`. Lines and columns count from 1. An unknown argument is an error that names it. Other agents' names for a tool work in \`toolBlocklist\` and in a role's \`tools\`, and a call by such a name is answered with ours.`;
+A model sees only the core tools at first, under the names that its family was trained on, and adds a group with \`load_tools\`; a permitted tool works even when it is not loaded. Paths are relative to the workspace, with \`/\`. Lines and columns count from 1.
+
+A call by another agent's name for a tool runs, with that agent's arguments. Those names also work in \`toolBlocklist\` and in a role's \`tools\`. In every tool, \`path\` names the file or folder, \`base\` the branch to compare with and \`symbol\` the symbol, unless the tool has an argument of that name for something else. Letter case and underscores in an argument's name do not matter, and a list or an object may be sent as JSON text. Any other unknown argument is an error that names it.`;
 
 export function toolsPage(): string {
   const inGroup = (group: string) => catalogue.filter((tool) => tool.group === group);
@@ -72,7 +73,7 @@ export function toolsPage(): string {
   );
   const roles = allRoles([]).map(
     (role) =>
-      `| ${code(role.name)} | ${role.description} | ${[...new Set(scopeOf(role))].map(code).join(", ") || "all"} |`,
+      `| ${code(role.name)} | ${role.description} | ${[...new Set(toolsOf(role))].map(code).join(", ") || "all"} |`,
   );
   return `${[
     introduction,

@@ -1,7 +1,7 @@
 // What a package must hold beside the bundle.
 import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
-import { grammars } from "../../src/syntax/grammars";
+import { languages } from "../../src/languages/registry";
 import { root } from "../bootstrap/programs.mjs";
 import { packageFolder } from "./installed";
 import { isForTargets, type Target } from "./targets";
@@ -15,7 +15,15 @@ export interface Part {
 }
 
 /** Every file that the source reaches through `dependencyFile`. */
-const loadedByPath = ["web-tree-sitter/web-tree-sitter.wasm", ...Object.values(grammars).map(({ wasm }) => wasm)];
+const loadedByPath = [
+  "web-tree-sitter/web-tree-sitter.wasm",
+  ...languages.flatMap(({ grammar }) => grammar ?? []),
+  ...["package.json", "lib/cli.mjs"].map((file) => `typescript-language-server/${file}`),
+  "typescript/package.json",
+  ...readdirSync(path.join(packageFolder("typescript"), "lib"))
+    .filter((file) => /^(lib\..*d\.ts|_?tsserver\.js|typescript\.js|typesMap\.json)$/.test(file))
+    .map((file) => `typescript/lib/${file}`),
+];
 
 const neverLoaded = /^node_modules\/|\.([cm]?ts|map)$|^(README|AGENTS|CONTRIBUTING|CHANGELOG)\.md$/;
 

@@ -19,13 +19,16 @@ export function isTarget(name: string): name is Target {
 /** The packages that hold nothing but one platform's binary. */
 export function nativePackages(target: Target): string[] {
   const lance = lanceBuilds[target];
-  return [`@vscode/ripgrep-${target}`, ...(lance ? [`@lancedb/lancedb-${lance}`] : [])];
+  const koffi = target.startsWith("linux") ? [`@koromix/koffi-${target}`] : [];
+  return [`@vscode/ripgrep-${target}`, ...(lance ? [`@lancedb/lancedb-${lance}`] : []), ...koffi];
 }
 
 /** Whether a package for `wanted` needs this file. Some dependencies hold every platform's binaries in one package. */
 export function isForTargets(name: string, file: string, wanted: readonly Target[]): boolean {
   const anyOf = (platform: string, arch: string): boolean => wanted.includes(`${platform}-${arch}` as Target);
   const parts = file.split("/");
+  // The rest is its C++ source and its manual.
+  if (name === "koffi") return /^(LICENSE\.txt|package\.json|(src\/koffi\/(src\/)?)?\w+\.c?js)$/.test(file);
   if (name === "onnxruntime-node" && parts[0] === "bin") {
     const [, , platform = "", arch = "", binary = ""] = parts;
     // macOS has the library twice, and the binding asks for the copy with the short version.

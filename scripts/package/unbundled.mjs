@@ -8,6 +8,7 @@ export const unbundled = {
   "@lancedb/lancedb": ["@opentelemetry/api", "reflect-metadata"],
   "@vscode/ripgrep": [],
   "apache-arrow": ["flatbuffers", "tslib"],
+  koffi: [],
   "onnxruntime-node": ["onnxruntime-common"],
   "playwright-core": [],
 };

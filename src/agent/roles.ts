@@ -1,102 +1,86 @@
-import type { Role } from "../knowledge/custom-roles";
-import { isInScope, type ToolScope } from "../pipeline/role-filter";
+import type { Role } from "../services/knowledge/custom-roles";
+import { matchesFilter, type ToolFilter } from "../pipeline/role-filter";
 
-const everySubagent = ["files", "find_symbol", "trace_path", "search_vector_db", "think", "load_tools"];
+const everySubagent = [
+  "files",
+  "find_symbol",
+  "trace_path",
+  "search_vector_db",
+  "think",
+  "load_tools",
+  "call_tool",
+  "read_result",
+];
 const withGraph = ["index_status", "check_index_coverage"];
-
-export const generalPurpose = "general-purpose";
+const commands = ["run_terminal_command", "run_tests", "job_output", "job_kill"];
+const edits = ["edit_file", "patch", "get_diagnostics"];
 
 const builtInRoles: Role[] = [
   {
     name: "code-analyzer",
     description: "explains code, finds defects",
-    tools: [
-      "graph",
-      "search",
-      "analysis",
-      "terminal",
-      "web_search",
-      "search_symbols",
-      "get_diagnostics",
-      "git_read",
-      "browser",
-    ],
+    tools: [...commands, "impact", "analyze_code", "find_patterns", "scan_security", "get_diagnostics", "git_read"],
     prompt:
       "You explain how code works and find its defects. Follow real call paths, and rank findings by what they would cost a user.",
   },
   {
     name: "doc-writer",
     description: "writes docs",
-    tools: [
-      "search",
-      "web",
-      "search_symbols",
-      "git_read",
-      "generate_docs",
-      "edit_file",
-      "compose_files",
-      "standup_intelligence",
-      "team_graph",
-    ],
+    tools: ["edit_file", "patch", "generate_docs", "git_read", "web_search", "web_fetch"],
     prompt:
       "You write documentation in the project's own style. State only what the code shows, and rewrite what is out of date rather than adding to it.",
   },
   {
     name: "debugger",
     description: "finds a bug's cause by running it",
-    tools: [
-      "debug",
-      "graph",
-      "search",
-      "terminal",
-      "web_search",
-      "search_symbols",
-      "lsp_query",
-      "get_diagnostics",
-      "git_read",
-      "edit_file",
-      "browser",
-    ],
+    tools: [...commands, ...edits, "debug", "git_read", "browser"],
     prompt:
       "You find the cause of a bug. Reproduce it, stop in the debugger and read real values before you form a theory. Fix the cause, then run the failing case again.",
   },
   {
     name: "file-organizer",
     description: "moves and renames",
-    tools: ["terminal", "edit_file", "compose_files", "rename", "query_graph", "git_ops"],
+    tools: [...commands, ...edits, "compose_files", "rename", "impact", "git_ops"],
     prompt:
       "You move and rename files and symbols. Find every importer first, and change a file and its importers in one compose_files call.",
   },
   {
     name: "architect",
     description: "designs changes",
-    tools: ["graph", "search", "knowledge", "web_search", "search_symbols", "browser"],
+    tools: ["get_architecture_knowledge", "impact", "find_cycles", "manage_adr", "git_read", "web_search", "web_fetch"],
     prompt:
       "You design changes. Learn the present structure and its recorded decisions, weigh the real options, and recommend one with its steps and risks.",
   },
   {
     name: "reviewer",
     description: "reviews changes",
-    tools: ["graph", "analysis", "search_symbols", "get_diagnostics", "git_read", "standup_intelligence"],
+    tools: ["git_read", "review_changes", "detect_changes", "impact", "get_diagnostics", "run_tests", "job_output"],
     prompt:
       "You review code. Look for wrong behaviour, callers that were left behind and missing tests before style. Give each finding its path:line, the case that fails and a fix. If nothing is wrong, say so.",
   },
   {
     name: "tester",
     description: "writes and runs tests, drives a browser",
-    tools: ["terminal", "analyze_code", "edit_file", "get_diagnostics", "browser"],
+    tools: [...commands, ...edits, "analyze_code", "browser"],
     prompt:
       "You write and run tests in the project's own framework and style. A test must fail when the behaviour is wrong. Never weaken one to make it pass, and stop the jobs that you start.",
   },
   {
     name: "architecture-expert",
     description: "answers how the system is built",
-    tools: ["graph", "search", "web_search", "search_symbols"],
+    tools: [
+      "get_architecture_knowledge",
+      "search_graph",
+      "query_graph",
+      "get_graph_schema",
+      "cross_language",
+      "check_index_coverage",
+    ],
     prompt:
       "You answer questions about how the system is built: its parts, boundaries and flows, each shown by the code that proves it.",
   },
   {
-    name: generalPurpose,
+    name: "general-purpose",
     description: "any task",
     prompt: "You carry out the assignment with whatever tools it takes.",
   },
@@ -107,7 +91,16 @@ export function allRoles(custom: Role[]): Role[] {
   return [...new Map([...builtInRoles, ...custom].map((role) => [role.name, role])).values()];
 }
 
-export function scopeOf({ tools }: Role): ToolScope {
-  if (!tools) return undefined;
-  return [...everySubagent, ...tools, ...(isInScope({ name: "", group: "graph" }, tools) ? withGraph : [])];
+export function toolsOf({ tools, disallowedTools = [] }: Role): ToolFilter {
+  // To forbid one way of editing or of running a command is to forbid them all.
+  const forbidden = disallowedTools.map(
+    (name) => `!${/^(edit|write)$/i.test(name) ? "edit" : /^bash$/i.test(name) ? "terminal" : name}`,
+  );
+  if (!tools) return forbidden.length ? ["*", ...forbidden] : undefined;
+  return [
+    ...everySubagent,
+    ...tools,
+    ...forbidden,
+    ...(matchesFilter({ name: "", group: "graph" }, tools) ? withGraph : []),
+  ];
 }

@@ -2,6 +2,7 @@ import { accessSync, constants, mkdirSync } from "node:fs";
 import { messageOf } from "../base/errors";
 import type { HealthCheck, ReportsHealth } from "../base/health";
 import { ripgrepPath } from "../base/ripgrep";
+import { Database } from "../base/sqlite";
 import { versionOf } from "../base/version-of";
 import type { Host } from "../host/host";
 
@@ -30,7 +31,7 @@ export async function checkHealth(host: Host, services: object): Promise<HealthC
       "broken",
       "Install Node 22.16 or later; in the editor, update VS Code to 1.101 or later.",
       async () => {
-        const database = new (await import("node:sqlite")).DatabaseSync(":memory:");
+        const database = new Database(":memory:");
         database.exec("CREATE VIRTUAL TABLE probe USING fts5(text)");
         database.close();
         return `${process.versions.node}, with SQLite and FTS5`;

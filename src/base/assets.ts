@@ -30,6 +30,15 @@ export function dependencyFile(relative: string): string {
   return required(path.join("node_modules", relative));
 }
 
+function manifest(): { version: string; contributes: { configuration: { properties: object } } } {
+  return JSON.parse(readFileSync(productFile("package.json"), "utf8"));
+}
+
 export function productVersion(): string {
-  return (JSON.parse(readFileSync(productFile("package.json"), "utf8")) as { version: string }).version;
+  return manifest().version;
+}
+
+/** The full name of every setting. */
+export function settingKeys(): string[] {
+  return Object.keys(manifest().contributes.configuration.properties);
 }

@@ -20,3 +20,10 @@ export function codeOf(error: unknown): string | undefined {
 export function isMissing(error: unknown): boolean {
   return codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR";
 }
+
+/** An error, its cause, that one's cause and so on. */
+export function causesOf(error: unknown): unknown[] {
+  const chain: unknown[] = [];
+  for (let link = error; link && chain.length < 8; link = (link as Error).cause) chain.push(link);
+  return chain;
+}

@@ -6,6 +6,11 @@ export function stampOfStats({ size, mtimeMs, ctimeMs, ino }: Stats): string {
   return [size, mtimeMs, ctimeMs, ino].join(":");
 }
 
+/** Empty while the file's times are too fresh to show a further write. Some file systems count in twos of seconds. */
+export function settledStamp(stats: Stats): string {
+  return Date.now() - stats.ctimeMs < (stats.ctimeMs % 1000 === 0 ? 2100 : 20) ? "" : stampOfStats(stats);
+}
+
 /** Empty for a missing file. One that cannot be looked at has a stamp, so that the caller goes on to meet the error. */
 export function stampOfFile(file: string): string {
   try {

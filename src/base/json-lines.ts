@@ -30,10 +30,7 @@ export interface JsonLines {
 
 /** A crash can cut a line inside a character. That must not make the other lines pass for another encoding. */
 function decodeLines(bytes: Buffer): string[] {
-  const { text, encoding } = decodeText(bytes);
-  if (!encoding.startsWith("utf")) {
-    return splitLines(bytes.toString("latin1")).map((line) => decodeText(Buffer.from(line, "latin1")).text);
-  }
+  const { text } = decodeText(bytes, "utf8");
   // Splitting at a plain string is several times faster, and our own files have no carriage returns.
   return text.includes("\r") ? splitLines(text) : text.split("\n");
 }

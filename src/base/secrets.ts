@@ -1,4 +1,6 @@
 const mask = "[masked]";
+/** Stands for a known secret in a tool's answer. */
+export const hiddenSecret = "[secret hidden by CodeBuddy]";
 const secretName = /(api[-_]?key|secret|token|passw(or)?d|credential|authorization|private[-_]?key)$/i;
 
 const secretShapes = [
@@ -11,6 +13,19 @@ const secretShapes = [
 ];
 
 const anySecretShape = new RegExp(secretShapes.map(({ source }) => source).join("|"), "i");
+
+const credentialWords =
+  /(^|[_.-])(secret|token|passw(or)?d|passphrase|pass|pwd|credentials?|auth|apikey|key|pat|dsn|webhook)s?([_.-]|$)|(token|secret|password)$/i;
+/** Names that hold one of those words and no secret. */
+const notCredentials =
+  /^(old)?pwd$|^GIT_CONFIG_KEY_|public|publishable|_(file|path|dir|name|type|user(name)?|length|limit|timeout|enabled)$|max_\w*tokens$/i;
+export const passwordInAddress = /:\/\/[^\s/:@]*:([^\s/@]+)@/;
+
+/** Whether a variable, of the environment or of a `.env` file, holds a credential. */
+export function isCredential(name: string, value: string): boolean {
+  if (credentialWords.test(name) && !notCredentials.test(name)) return !/^(true|false|\d{0,4})$/i.test(value);
+  return passwordInAddress.test(value) || secretShapes.slice(0, 3).some((shape) => value.search(shape) >= 0);
+}
 
 /** Hides credentials in text: those with a known shape, and the values of the environment's secret variables. */
 export class SecretMask {

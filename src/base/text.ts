@@ -8,9 +8,13 @@ export interface DecodedText {
   /** A name that iconv-lite knows. */
   encoding: string;
   bom: boolean;
+  /** The encoding is the detector's guess, which is good enough to read by but not to write new characters in. */
+  guessed: boolean;
 }
 
-const SAMPLE_BYTES = 8000;
+/** As many as git looks at. */
+const BINARY_SAMPLE_BYTES = 8000;
+const DETECTOR_SAMPLE_BYTES = 64 * 1024;
 
 function encodingByMark(bytes: Buffer): string | undefined {
   if (bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf) return "utf8";
@@ -20,52 +24,26 @@ function encodingByMark(bytes: Buffer): string | undefined {
   return undefined;
 }
 
-/** UTF-16 without a mark: mostly printable ASCII units, and no control characters. */
-function unmarkedUtf16(bytes: Buffer): string | undefined {
-  const sample = bytes.subarray(0, SAMPLE_BYTES);
-  if (bytes.length < 8 || bytes.length % 2 || !sample.includes(0)) return undefined;
-  return ["utf16le", "utf16be"].find((encoding) => {
-    const text = iconv.decode(sample, encoding);
-    return !/[^\P{Cc}\t\n\r\f]/u.test(text) && text.replace(/[^ -~\t\n\r]/g, "").length > text.length * 0.7;
-  });
+/** A value of `files.encoding` as `decodeText` takes it. UTF-8 is the default, so it is no choice. */
+export function configuredEncoding(value: unknown): string | undefined {
+  return typeof value === "string" && !/^utf-?8/i.test(value) && iconv.encodingExists(value) ? value : undefined;
 }
 
-export function isBinary(bytes: Buffer): boolean {
-  return !encodingByMark(bytes) && bytes.subarray(0, SAMPLE_BYTES).includes(0) && !unmarkedUtf16(bytes);
+/** `configured` is the user's `files.encoding`. */
+export function isBinary(bytes: Buffer, configured?: string): boolean {
+  const wide = encodingByMark(bytes) ?? configured?.startsWith("utf16");
+  return !wide && bytes.subarray(0, BINARY_SAMPLE_BYTES).includes(0);
 }
 
-/** Source code is mostly ASCII, which drowns a detector's statistics, so it sees only the other lines. */
-function linesBeyondAscii(bytes: Buffer): Buffer {
-  const lines = bytes.toString("latin1").split("\n");
-  const kept = lines.filter((line) => /[\x80-\xff]/.test(line)).join("\n");
-  return Buffer.from(kept.slice(0, 8 * SAMPLE_BYTES), "latin1");
-}
-
-function guessEncoding(bytes: Buffer): string {
-  const sample = linesBeyondAscii(bytes);
-  const asUtf8 = sample.toString("utf8").replace(/\p{ASCII}/gu, "");
-  if (asUtf8.replaceAll("\ufffd", "").length > asUtf8.length * 0.6) return "utf8";
-
-  const known = chardet.analyse(sample).filter(({ name }) => iconv.encodingExists(name) && !/^utf|ascii/i.test(name));
-  const best = known[0];
-  // A few characters are too little for the detector, but these two have a shape of their own.
-  if (!best || best.confidence < 80) {
-    const japanese = iconv.decode(sample, "shiftjis");
-    const standsAlone =
-      /(?<![a-z\u3040-\u30ff\u4e00-\u9fff])[\u3040-\u30ff\u4e00-\u9fff]+(?![a-z\u3040-\u30ff\u4e00-\u9fff])/i;
-    if (!/[\ufffd\uff61-\uff9f\ue000-\uf8ff]/.test(japanese) && standsAlone.test(japanese)) return "Shift_JIS";
-    const western = !/[\x80-\xff]{3}/.test(sample.toString("latin1"));
-    if (western && (!best || best.confidence < 40 || !/^(iso|windows)/i.test(best.name))) return "windows-1252";
-  }
-  return !best || best.name === "ISO-8859-1" ? "windows-1252" : best.name;
-}
-
-/** The one place that turns a file's bytes into text. */
-export function decodeText(bytes: Buffer): DecodedText {
+/** The one place that turns a file's bytes into text. `configured` is the user's `files.encoding`. */
+export function decodeText(bytes: Buffer, configured?: string): DecodedText {
   const marked = encodingByMark(bytes);
-  if (marked) return { text: iconv.decode(bytes, marked), encoding: marked, bom: true };
-  const wide = unmarkedUtf16(bytes);
-  if (!wide && isUtf8(bytes)) return { text: bytes.toString("utf8"), encoding: "utf8", bom: false };
-  const encoding = wide ?? guessEncoding(bytes);
-  return { text: iconv.decode(bytes, encoding), encoding, bom: false };
+  const known = marked ?? configured ?? (isUtf8(bytes) ? "utf8" : undefined);
+  const encoding = known ?? detectEncoding(bytes);
+  return { text: iconv.decode(bytes, encoding), encoding, bom: !!marked, guessed: !known };
+}
+
+function detectEncoding(bytes: Buffer): string {
+  const matches = chardet.analyse(bytes.subarray(0, DETECTOR_SAMPLE_BYTES));
+  return matches.find(({ name, confidence }) => confidence > 0 && iconv.encodingExists(name))?.name ?? "windows-1252";
 }

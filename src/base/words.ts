@@ -21,3 +21,8 @@ export function clipMiddle(text: string, limit: number): string {
   const [head, tail] = [Math.ceil(limit * 0.7), Math.floor(limit * 0.3)];
   return `${text.slice(0, head)}\n[… ${text.length - head - tail} characters left out …]\n${text.slice(text.length - tail)}`.toWellFormed();
 }
+
+/** Rounded up to a tenth. */
+export function megabytes(bytes: number): string {
+  return `${Math.ceil((bytes / 1024 / 1024) * 10) / 10} MB`;
+}

@@ -15,7 +15,10 @@ process.removeAllListeners("warning").on("warning", (warning) => {
 });
 
 if (process.argv[2] === "index") {
-  const [{ launchAhead }, { dataHome }] = await Promise.all([import("../indexer/launch"), import("../host/data-home")]);
+  const [{ launchAhead }, { dataHome }] = await Promise.all([
+    import("../index/process/launch"),
+    import("../host/data-home"),
+  ]);
   launchAhead({ dataHome: dataHome(process.env), env: process.env });
 }
 

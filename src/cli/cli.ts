@@ -24,11 +24,11 @@ export interface GlobalOptions {
 export const interruptedExitCode = 130;
 export const stopSignals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
-export function createCli(options: () => GlobalOptions & { isIndexProcess?: boolean }): Cli {
+export function createCli(options: () => GlobalOptions & { isIndexProcess?: boolean; askInTerminal?: boolean }): Cli {
   const openHost = async (): Promise<Host> => {
-    const { workspace = ".", trustWorkspace = false, isIndexProcess } = options();
+    const { workspace = ".", trustWorkspace = false, isIndexProcess, askInTerminal } = options();
     const { createHeadlessHost } = await import("./headless-host");
-    return createHeadlessHost({ workspace, trustWorkspace, env: process.env, isIndexProcess });
+    return createHeadlessHost({ workspace, trustWorkspace, env: process.env, isIndexProcess, askInTerminal });
   };
   return {
     options,
@@ -61,6 +61,8 @@ async function runOn<Opened extends IndexCore>(core: Opened, work: Work<Opened>)
   } finally {
     if (stop.signal.aborted) process.exitCode = interruptedExitCode;
     await core.dispose();
+    const roots = stop.signal.aborted ? [] : [...core.index.rootsLackingVectors];
+    if (roots.length) (await import("./commands/embed")).embedInBackground(roots);
   }
 }
 

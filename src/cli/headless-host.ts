@@ -12,6 +12,10 @@ export interface HeadlessOptions {
   trustWorkspace: boolean;
   env: NodeJS.ProcessEnv;
   isIndexProcess?: boolean;
+  /** Without `trustWorkspace`, those questions are put to the terminal. */
+  askInTerminal?: boolean;
+  /** Shows a line that is no part of the answer. */
+  write?(line: string): void;
 }
 
 const progressIntervalMs = 2000;
@@ -27,7 +31,14 @@ function passingSecrets(): Secrets {
 }
 
 /** Everything that is not a command's answer goes to stderr. */
-export function createHeadlessHost({ workspace, trustWorkspace, env, isIndexProcess }: HeadlessOptions): Host {
+export function createHeadlessHost({
+  workspace,
+  trustWorkspace,
+  env,
+  isIndexProcess,
+  askInTerminal,
+  write = (line) => void process.stderr.write(`${line}\n`),
+}: HeadlessOptions): Host & { settings: FileSettings } {
   const root = path.resolve(workspace);
   if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) {
     throw new ToolError(`${root} is not a folder. Give --workspace a folder that exists.`);
@@ -35,7 +46,7 @@ export function createHeadlessHost({ workspace, trustWorkspace, env, isIndexProc
   const home = dataHome(env);
   const said = new Set<string>();
   const sayOnce = (message: string): void => {
-    if (!said.has(message)) process.stderr.write(`${message}\n`);
+    if (!said.has(message)) write(message);
     said.add(message);
   };
   return {
@@ -47,7 +58,7 @@ export function createHeadlessHost({ workspace, trustWorkspace, env, isIndexProc
     isTrusted: () => true,
     settings: new FileSettings(path.join(home, "settings.json"), path.join(root, ".vscode", "settings.json"), sayOnce),
     secrets: passingSecrets(),
-    log: (level, message) => void (env.CODEBUDDY_DEBUG && process.stderr.write(`[${level}] ${message}\n`)),
+    log: (level, message) => void (env.CODEBUDDY_DEBUG && write(`[${level}] ${message}`)),
     notify: (level, message) =>
       sayOnce(level === "info" ? message : `${level === "warn" ? "Warning" : "Error"}: ${message}`),
     progress: (title, work) => {
@@ -55,12 +66,12 @@ export function createHeadlessHost({ workspace, trustWorkspace, env, isIndexProc
       return work((message, fraction) => {
         if (Date.now() - shown < progressIntervalMs) return;
         shown = Date.now();
-        process.stderr.write(
-          `${title}: ${message}${fraction === undefined ? "" : ` (${Math.round(fraction * 100)}%)`}\n`,
-        );
+        write(`${title}: ${message}${fraction === undefined ? "" : ` (${Math.round(fraction * 100)}%)`}`);
       });
     },
-    confirm: async (question) => {
+    confirm: async (question, detail) => {
+      if (!trustWorkspace && askInTerminal)
+        return (await import("./terminal-user")).confirmInTerminal(detail, question, new AbortController().signal);
       if (!trustWorkspace) sayOnce(`Not confirmed: ${question} Pass --trust-workspace to say yes.`);
       return trustWorkspace;
     },

@@ -1,6 +1,13 @@
 import { splitLines } from "../base/lines";
 import { count, shorten } from "../base/words";
-import type { ConversationEvent, Fix, TranscriptItem } from "../protocol/transcript";
+import {
+  cachedPercent,
+  type ConversationEvent,
+  type Fix,
+  type TranscriptItem,
+  type Usage,
+} from "../protocol/transcript";
+import { receiptText } from "../services/verify/receipt";
 import { printable } from "./terminal-user";
 
 const fixes: Record<Fix, string> = {
@@ -9,6 +16,18 @@ const fixes: Record<Fix, string> = {
   "pick-model": " Choose with --provider and --model; `--provider local` needs no key.",
   retry: " Add --continue to go on.",
 };
+
+export function usageLine(usage: Usage): string {
+  const { inputTokens, outputTokens, cost } = usage;
+  return `${count(inputTokens, "token")} in (${cachedPercent(usage)}% cached), ${outputTokens.toLocaleString("en-US")} out${cost === undefined ? "" : `, $${cost.toFixed(4)}`}`;
+}
+
+export function receiptLine({ status, receipt }: TranscriptItem & { kind: "receipt" }): string {
+  if (status === "done" && receipt) return receiptText(receipt);
+  return status === "running"
+    ? "Running the tests that reach the change…"
+    : "Not checked. `codebuddy verify --turn` does that.";
+}
 
 function lineFor(item: TranscriptItem): string | undefined {
   switch (item.kind) {
@@ -21,10 +40,10 @@ function lineFor(item: TranscriptItem): string | undefined {
     }
     case "notice":
       return item.text + (item.fix ? fixes[item.fix] : "");
-    case "usage": {
-      const { inputTokens, outputTokens, cost } = item.usage;
-      return `${count(inputTokens, "token")} in, ${outputTokens.toLocaleString("en-US")} out${cost === undefined ? "" : `, $${cost.toFixed(4)}`}`;
-    }
+    case "receipt":
+      return receiptLine(item);
+    case "usage":
+      return usageLine(item.usage);
     default:
       return undefined;
   }

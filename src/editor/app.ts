@@ -7,7 +7,8 @@ import type { UserMessage } from "../protocol/transcript";
 export interface WebviewChannel {
   handle<Params, Result>(
     type: RequestType<Params, Result>,
-    handler: (params: Params) => Result | Promise<Result>,
+    /** `signal` aborts when the page no longer wants the answer. */
+    handler: (params: Params, signal: AbortSignal) => Result | Promise<Result>,
   ): void;
   emit<Payload>(type: EventType<Payload>, payload: Payload): void;
 }

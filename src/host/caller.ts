@@ -12,6 +12,13 @@ export interface UserChannel {
   ask(question: string, options: string[], signal: AbortSignal): Promise<string | undefined>;
 }
 
+/** A file that an edit is about to change, with the lines that go and those that come. */
+export interface PlannedFile {
+  file: string;
+  before: string;
+  after: string;
+}
+
 /** Who makes a tool call, and on whose behalf. */
 export interface Caller {
   /** `main`, a role's name, `cli`, `mcp` or `editor`. */
@@ -22,8 +29,10 @@ export interface Caller {
   turnId: string;
   user: UserChannel;
   signal: AbortSignal;
+  /** The call is a model's, in a turn of ours, so what it has read is known. */
+  inTurn?: boolean;
   /** Plan mode: whatever the profile, only what `restricted` allows. */
   readOnly?: boolean;
-  /** Whether images in a result can be seen. */
-  seesImages?: boolean;
+  /** Is shown an edit before its review, and throws to refuse it. */
+  checkEdit?(files: PlannedFile[]): Promise<void>;
 }

@@ -46,6 +46,8 @@ export interface DebugHost {
   onDidChange: Event<void>;
   /** Whether an installed extension supplies this type of debugger. */
   supports(type: string): boolean;
+  /** The adapter that the Python Debugger extension carries, if that is installed. */
+  bundledDebugpyAdapter(): string | undefined;
   start(folder: string, configuration: DebugConfiguration): Promise<DebugSession>;
   /** Until the function that it gives is called, a stop does not move the user's focus. */
   keepFocus(): () => void;

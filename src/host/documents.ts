@@ -4,6 +4,8 @@ import type { Event } from "../base/events";
 export interface Documents {
   /** The document's text, if it is open. */
   get(file: string): { text: string; dirty: boolean } | undefined;
+  /** The documents with changes that are not saved. */
+  unsaved(): { file: string; text: string }[];
   /** Whether a notebook or another editor that is not one of text holds unsaved changes to the file. */
   isUnsavedElsewhere(file: string): boolean;
   /** Changes a document as one step of its undo history. False, with no change, unless it still holds `expected`. */

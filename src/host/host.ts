@@ -54,8 +54,9 @@ export interface Secrets {
 
 export interface EditorHost {
   documents: Documents;
-  language: LanguageHost;
-  debug: DebugHost;
+  /** These two are absent for a folder that the editor does not have open. */
+  language?: LanguageHost;
+  debug?: DebugHost;
   terminal: TerminalHost;
   models: EditorModels;
   /** Opens a page in the editor's own browser, or with `external` in the user's. */

@@ -1,5 +1,6 @@
 export type EditorModelPart =
   | { type: "text"; text: string }
+  | { type: "image"; mimeType: string; data: string }
   | { type: "call"; id: string; name: string; args: object }
   | { type: "result"; id: string; text: string };
 
@@ -11,6 +12,8 @@ export interface EditorModelRequest {
 
 /** The language models that the editor itself offers. */
 export interface EditorModels {
+  /** False in a VS Code whose API has no part for images. */
+  takesImages: boolean;
   list(): Promise<{ id: string; maxInputTokens: number }[]>;
   stream(model: string, request: EditorModelRequest, signal: AbortSignal): AsyncIterable<EditorModelPart>;
 }

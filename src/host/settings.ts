@@ -21,5 +21,7 @@ export interface Settings {
   get<T>(setting: Setting<T>): T;
   /** Stores a value among the user's own settings. */
   set<T>(setting: Setting<T>, value: T): Promise<void>;
+  /** VS Code's `files.encoding` for a file, as iconv-lite names it, if the user has chosen one other than UTF-8. */
+  fileEncoding(file: string): string | undefined;
   onDidChange: Event<void>;
 }

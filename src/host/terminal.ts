@@ -6,6 +6,8 @@ export interface TerminalHost {
 
 export interface TerminalMirror {
   write(text: string): void;
+  /** The command goes on after its call has answered, so the user needs a way to find and stop it. */
+  moveToBackground(): void;
   /** `summary` says how the command ended. */
   end(summary: string): void;
 }

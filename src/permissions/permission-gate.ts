@@ -1,22 +1,26 @@
 import path from "node:path";
 import { abortable } from "../base/async";
 import { DeniedError, messageOf } from "../base/errors";
-import { Emitter } from "../base/events";
+import { Emitter, type Disposable } from "../base/events";
 import type { HealthCheck } from "../base/health";
 import type { Caller } from "../host/caller";
 import type { Host } from "../host/host";
+import { allowances, type AllowedBy } from "../protocol/audit";
 import type { AllowRule, ApprovalMode, PermissionState, Profile } from "../protocol/permissions";
 import { realPath } from "../workspace/paths";
 import type { Workspace } from "../workspace/workspace";
 import type { Access, Grant } from "./access";
+import type { UndoRoom } from "./commands/undo-coverage";
 import { ConsentStore } from "./consent-store";
 import type { Gate, GatedTool } from "./gate";
+import { isLoopback } from "./loopback";
 import { Policy } from "./policy";
 import { runsByItself } from "./self-running";
 import { sandboxEnabled } from "./settings";
-import { toolRefusal } from "./tool-scope";
-import type { Question, Verdict } from "./verdict";
+import { toolRefusal } from "./tool-restrictions";
+import type { ApprovalQuestion, Verdict } from "./verdict";
 
+type Rule = Pick<AllowRule, "kind" | "value">;
 type Call = Parameters<Gate["authorize"]>[0];
 
 /** What the gate must know of the place where commands run. */
@@ -25,9 +29,10 @@ export interface CommandRunner {
   isPosix(): boolean;
   /** Why there is no sandbox here, if there is none. */
   sandboxProblem(): Promise<string | undefined>;
+  /** Whether the sandbox holds each write until its file is saved for undo. */
+  guardsWrites(): Promise<boolean>;
+  undoRoom(): UndoRoom;
 }
-
-const loopback = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/;
 
 export class PermissionGate implements Gate {
   private readonly changes = new Emitter<PermissionState>();
@@ -37,16 +42,22 @@ export class PermissionGate implements Gate {
   /** `conversation host`, for each host that was approved once. */
   private readonly approvedHosts = new Set<string>();
   private readonly confirming = new Map<string, Promise<boolean>>();
+  /** Rules that hold until this process ends. */
+  private readonly passingRules: Rule[];
+  private readonly policyListener: Disposable;
   private noSandbox: string | undefined;
 
   constructor(
     private readonly host: Host,
     private readonly workspace: Workspace,
     private readonly runner: CommandRunner,
+    /** For a worktree, the gate of its workspace. The two share all rules and choices. */
+    private readonly main?: PermissionGate,
   ) {
-    this.consent = new ConsentStore(path.join(workspace.dataFolder, "consent.json"));
-    this.policy = new Policy(host, workspace.ownFile("permissions.json"), this.consent);
-    this.policy.onDidChange(() => this.changes.fire(this.state));
+    this.consent = main?.consent ?? new ConsentStore(path.join(workspace.dataFolder, "consent.json"));
+    this.policy = main?.policy ?? new Policy(host, workspace.roots, this.consent);
+    this.passingRules = main?.passingRules ?? [];
+    this.policyListener = this.policy.onDidChange(() => this.changes.fire(this.state));
   }
 
   get state(): PermissionState {
@@ -65,6 +76,10 @@ export class PermissionGate implements Gate {
     if (choice.mode === "auto" && this.host.editor) void this.sandboxProblem();
   }
 
+  allowForNow(rules: Rule[]): void {
+    this.passingRules.push(...rules);
+  }
+
   knowTools(names: readonly string[]): void {
     this.policy.knowTools(names);
   }
@@ -75,21 +90,32 @@ export class PermissionGate implements Gate {
 
   async authorize(call: Call, caller: Caller): Promise<Grant> {
     await this.settled();
-    this.requirePermitted(call, caller);
-    const verdicts = call.accesses.length
-      ? await Promise.all(call.accesses.map((access) => this.judgeAccess(access, caller)))
-      : [this.judgeTool(call)];
-    for (const verdict of verdicts) if (verdict.kind === "deny") throw new DeniedError(verdict.message);
+    const verdicts = await this.judgeCall(call, caller);
     for (const [index, verdict] of verdicts.entries()) {
       if (verdict.kind !== "ask") continue;
+      const { version } = this.policy;
       await this.ask(call.name, verdict.question, caller);
       // The rules may have tightened while the question was open.
-      this.requirePermitted(call, caller);
+      if (this.policy.version !== version) await this.judgeCall(call, caller);
+      else this.requirePermitted(call, caller);
       const access = call.accesses[index];
       if (access?.kind === "host") this.approvedHosts.add(`${caller.conversationId} ${new URL(access.url).hostname}`);
     }
-    if (!verdicts.some(({ kind }) => kind === "sandbox")) return { sandboxed: false };
-    return { sandboxed: true, mayConnect: (host) => this.mayConnect(call.name, host, caller) };
+    const intent = verdicts.find((verdict) => verdict.intent)?.intent;
+    if (!verdicts.some(({ kind }) => kind === "sandbox"))
+      return { sandboxed: false, allowedBy: allowanceOf(verdicts), intent };
+    return {
+      sandboxed: true,
+      guarded: await this.runner.guardsWrites(),
+      allowedBy: allowanceOf(verdicts),
+      intent,
+      mayConnect: (host) => this.mayConnect(call.name, host, caller),
+      confirm: (question) =>
+        this.ask(call.name, question, caller).then(
+          () => true,
+          () => false,
+        ),
+    };
   }
 
   needsReview(files: string[]): boolean {
@@ -98,6 +124,10 @@ export class PermissionGate implements Gate {
     return files
       .flatMap((file) => [file, realPath(file)])
       .some((file) => runsByItself(this.workspace.locate(file)?.relative ?? ""));
+  }
+
+  isConfirmed(subject: string, content: string): boolean {
+    return this.host.isTrusted() && this.consent.isConfirmed(subject, content);
   }
 
   async confirmContent(subject: string, content: string): Promise<boolean> {
@@ -127,6 +157,7 @@ export class PermissionGate implements Gate {
   async checkHealth(): Promise<HealthCheck[]> {
     const { profile, mode, warnings } = this.policy.state;
     const problem = await this.sandboxProblem();
+    const guarded = !problem && (await this.runner.guardsWrites());
     return [
       {
         name: "Permissions",
@@ -136,13 +167,33 @@ export class PermissionGate implements Gate {
       {
         name: "Sandbox",
         status: problem ? "missing" : "ok",
-        detail: problem ? `${problem} In mode auto, commands ask.` : "Mode auto runs commands in it.",
+        detail: problem
+          ? `${problem} In mode auto, commands ask.`
+          : guarded
+            ? "Mode auto runs commands in it, and saves each file before it is written."
+            : "Mode auto runs commands in it. What undo has no copy of is read-only there, and git asks.",
       },
     ];
   }
 
-  dispose(): void {
-    this.policy.dispose();
+  async dispose(): Promise<void> {
+    void this.policyListener.dispose();
+    if (!this.main) this.policy.dispose();
+    await this.consent.flush();
+  }
+
+  /** Throws if any part of the call is refused. */
+  private async judgeCall(call: Call, caller: Caller): Promise<Verdict[]> {
+    this.requirePermitted(call, caller);
+    const verdicts = call.accesses.length
+      ? await Promise.all(call.accesses.map((access) => this.judgeAccess(access, caller)))
+      : [this.judgeTool(call)];
+    for (const verdict of verdicts) if (verdict.kind === "deny") throw new DeniedError(verdict.message);
+    if (!verdicts.some(({ kind }) => kind === "sandbox")) return verdicts;
+    return verdicts.map((verdict, index) => {
+      const access = call.accesses[index];
+      return access?.kind === "confirm" && access.coveredBy === "own-sandbox" ? { kind: "sandbox" } : verdict;
+    });
   }
 
   private refusal(tool: GatedTool, readOnly?: boolean): string | undefined {
@@ -155,11 +206,12 @@ export class PermissionGate implements Gate {
   }
 
   private judgeTool({ name, effect, mcp, args }: Call): Verdict {
-    if ((effect !== "act" && !mcp) || this.policy.state.mode === "full") return { kind: "allow" };
+    if (effect !== "act" && !mcp) return { kind: "allow", by: "harmless" };
+    if (this.policy.state.mode === "full") return { kind: "allow", by: "mode" };
     const rule = mcp
       ? ({ kind: "mcp", value: `${mcp.server}/${mcp.tool}` } as const)
       : ({ kind: "tool", value: name } as const);
-    if (this.hasRule(rule.kind, rule.value)) return { kind: "allow" };
+    if (this.hasRule(rule.kind, rule.value)) return { kind: "allow", by: "rule" };
     const deletes = !mcp && /^(clear|delete)_/.test(name);
     const title = mcp ? `Use ${mcp.tool} of the MCP server ${mcp.server}?` : `Use ${name}?`;
     return {
@@ -170,16 +222,21 @@ export class PermissionGate implements Gate {
 
   private async judgeAccess(access: Access, caller: Caller): Promise<Verdict> {
     const { mode } = this.policy.state;
+    const cover = mode === "auto" && "coveredBy" in access ? access.coveredBy : undefined;
+    if (cover && cover !== "own-sandbox") return { kind: "allow", by: cover };
     try {
       switch (access.kind) {
+        case "step":
+          return { kind: "allow", by: mode === "full" ? "mode" : access.coveredBy };
         case "confirm":
           return mode === "full"
-            ? { kind: "allow" }
+            ? { kind: "allow", by: "mode" }
             : { kind: "ask", question: { title: access.title, subject: access.subject } };
         case "host": {
           const { hostname } = new URL(access.url);
-          if (mode === "full" || this.knowsHost(hostname, caller)) return { kind: "allow" };
-          const reason = loopback.test(hostname) ? undefined : "An address can carry data out of this machine.";
+          if (mode === "full") return { kind: "allow", by: "mode" };
+          if (this.knowsHost(hostname, caller)) return { kind: "allow", by: "rule" };
+          const reason = isLoopback(hostname) ? undefined : "An address can carry data out of this machine.";
           return { kind: "ask", question: hostQuestion(hostname, access.url, reason) };
         }
         case "command":
@@ -192,8 +249,10 @@ export class PermissionGate implements Gate {
             dataHome: this.host.dataHome,
             posix: this.runner.isPosix(),
             denyPatterns: this.policy.rules.commandDenyPatterns,
-            allowedPrefixes: () => this.listRules().flatMap(({ kind, value }) => (kind === "command" ? [value] : [])),
+            allowedPrefixes: () => this.allRules().flatMap(({ kind, value }) => (kind === "command" ? [value] : [])),
             sandboxProblem: () => this.sandboxProblem(),
+            guardsWrites: this.runner.guardsWrites,
+            undoRoom: this.runner.undoRoom,
           });
         }
       }
@@ -217,13 +276,20 @@ export class PermissionGate implements Gate {
     return this.approvedHosts.has(`${caller.conversationId} ${host}`) || this.hasRule("host", host);
   }
 
-  private hasRule(kind: AllowRule["kind"], value: string): boolean {
-    return this.listRules().some((rule) => rule.kind === kind && rule.value === value);
+  private allRules(): Rule[] {
+    return [...this.listRules(), ...this.passingRules];
   }
 
-  private async ask(tool: string, { rules, ...question }: Question, { user, signal }: Caller): Promise<void> {
+  private hasRule(kind: AllowRule["kind"], value: string): boolean {
+    return this.allRules().some((rule) => rule.kind === kind && rule.value === value);
+  }
+
+  private async ask(tool: string, { rules, ...question }: ApprovalQuestion, { user, signal }: Caller): Promise<void> {
     const always = rules?.map(({ value }) => value).join(", ");
-    const answer = await abortable(user.approve({ tool, ...question, ...(always && { always }) }, signal), signal);
+    const answer = await abortable(
+      user.approve({ tool, ...question, ...(always && { always, rules }) }, signal),
+      signal,
+    );
     if (answer.choice === "deny") {
       const next = answer.reason
         ? `: ${answer.reason}`
@@ -242,7 +308,9 @@ export class PermissionGate implements Gate {
     return yes;
   }
 
-  private async sandboxProblem(): Promise<string | undefined> {
+  async sandboxProblem(): Promise<string | undefined> {
+    // The second probe runs beside the first, since a command in auto will need both.
+    if (this.policy.state.mode === "auto") void this.runner.guardsWrites();
     const problem = this.host.settings.get(sandboxEnabled)
       ? await this.runner.sandboxProblem()
       : "There is no sandbox: codebuddy.sandbox.enabled is off.";
@@ -254,6 +322,14 @@ export class PermissionGate implements Gate {
   }
 }
 
-function hostQuestion(host: string, subject: string, reason?: string): Question {
+/** Of the reasons for a call's parts, the one that rests most on the user's word. */
+function allowanceOf(verdicts: Verdict[]): AllowedBy {
+  const all = verdicts.map((verdict) =>
+    verdict.kind === "allow" ? verdict.by : verdict.kind === "ask" ? "user" : "sandbox",
+  );
+  return allowances.find((allowance) => all.includes(allowance))!;
+}
+
+function hostQuestion(host: string, subject: string, reason?: string): ApprovalQuestion {
   return { title: `Connect to ${host}?`, subject, reason, rules: [{ kind: "host", value: host }] };
 }

@@ -1,14 +1,13 @@
 import { unwatchFile, watchFile } from "node:fs";
 import { messageOf } from "../base/errors";
 import { Emitter, type Disposable } from "../base/events";
-import { stampOfFile } from "../base/file-stamp";
+import { stampOfFiles } from "../base/file-stamp";
 import { didYouMean, similarNames } from "../base/similar";
-import type { Host } from "../host/host";
+import type { Host, WorkspaceFolder } from "../host/host";
 import { profiles, type ApprovalMode, type PermissionState, type Profile } from "../protocol/permissions";
 import type { ConsentStore } from "./consent-store";
-import { readRulesFile, rulesFileName, type Rules, type RulesFile } from "./rules-file";
+import { readRulesFiles, rulesFileIn, rulesFileName, type Rules, type RulesFile } from "./rules-file";
 import { defaultProfile } from "./settings";
-import { toolKnownAs } from "./tool-aliases";
 
 /** The editor asks about trust itself, so this warning is never announced. */
 const untrusted = "This workspace is not trusted, so the profile is restricted.";
@@ -22,6 +21,8 @@ export class Policy {
     text: "",
     warnings: [],
   };
+  private readonly files: string[];
+  private changeCount = 0;
   private stamp: string | undefined;
   private confirmed = false;
   private asking: { text: string; answered: Promise<void> } | undefined;
@@ -32,12 +33,14 @@ export class Policy {
 
   constructor(
     private readonly host: Host,
-    private readonly file: string,
+    private readonly folders: readonly WorkspaceFolder[],
     private readonly consent: ConsentStore,
   ) {
+    this.files = folders.map(rulesFileIn);
     this.refresh();
+    if (host.editor) this.chosen = consent.choice();
     // Polling sees a file whose folder does not exist yet, and one that an editor replaces on save.
-    watchFile(file, { interval: 500, persistent: false }, this.refresh);
+    for (const file of this.files) watchFile(file, { interval: 500, persistent: false }, this.refresh);
     this.settingsListener = host.settings.onDidChange(() => this.changes.fire());
   }
 
@@ -45,6 +48,12 @@ export class Policy {
     const { profile } = this;
     const mode = this.chosen.mode ?? (profile === "trusted" ? "full" : "ask");
     return { profile, mode, warnings: this.warnings(), ...(this.awaitsConfirmation() && { awaitsConfirmation: true }) };
+  }
+
+  /** Grows whenever the rules may have changed. */
+  get version(): number {
+    this.refresh();
+    return this.changeCount;
   }
 
   get profile(): Profile {
@@ -65,6 +74,7 @@ export class Policy {
     this.refresh();
     this.chosen = profile ? { profile, mode } : { ...this.chosen, mode: mode ?? this.chosen.mode };
     this.changed();
+    if (this.host.editor) this.remember();
   }
 
   knowTools(names: readonly string[]): void {
@@ -86,22 +96,36 @@ export class Policy {
   }
 
   dispose(): void {
-    unwatchFile(this.file, this.refresh);
+    for (const file of this.files) unwatchFile(file, this.refresh);
     void this.settingsListener.dispose();
   }
 
   /** Checked at every use, so that no call is judged by rules older than the last save. */
   private readonly refresh = (): void => {
-    const stamp = stampOfFile(this.file);
+    const stamp = stampOfFiles(this.files);
     if (stamp === this.stamp) return;
     this.stamp = stamp;
     const before = this.loaded.rules.profile;
-    this.loaded = readRulesFile(this.file);
+    this.loaded = readRulesFiles(this.folders);
     this.confirmed = this.loaded.text !== "" && this.consent.isConfirmed(rulesFileName, this.loaded.text);
-    if (this.loaded.rules.profile !== before) this.chosen.profile = undefined;
+    // A newer word in the file replaces the user's choice, unless that was to restrict.
+    if (this.loaded.rules.profile !== before && this.chosen.profile !== "restricted") this.chosen.profile = undefined;
     this.ask();
     this.changed();
   };
+
+  /** A choice that tightens the rules outlasts the window. One that loosens them does not. */
+  private remember(): void {
+    const { profile, mode } = this.chosen;
+    const usual = this.loaded.rules.profile ?? this.host.settings.get(defaultProfile);
+    const isTighter = profile === "restricted" || (profile && profiles.indexOf(profile) < profiles.indexOf(usual));
+    const keptMode = this.profile === "trusted" && mode !== "full" ? mode : undefined;
+    this.consent
+      .setChoice({ profile: isTighter ? profile : undefined, mode: keptMode })
+      .catch((error: unknown) =>
+        this.host.notify("warn", `This choice will not outlast the window: ${messageOf(error)}`),
+      );
+  }
 
   private ask(): void {
     const { text } = this.loaded;
@@ -150,7 +174,7 @@ export class Policy {
     return (["toolAllowlist", "toolBlocklist"] as const).flatMap((key) =>
       this.loaded.rules[key]
         // An MCP tool is named with its server, which may not have started yet.
-        .filter((name) => !known.has(name.toLowerCase()) && !toolKnownAs(name) && !/\/|__/.test(name))
+        .filter((name) => !known.has(name.toLowerCase()) && !/\/|__/.test(name))
         .map(
           (name) =>
             `${rulesFileName}: "${name}" in ${key} is no known tool.${didYouMean(similarNames(name, known, 2))}`,
@@ -159,6 +183,7 @@ export class Policy {
   }
 
   private changed(): void {
+    this.changeCount++;
     const warnings = this.warnings();
     const fresh = warnings.filter((warning) => warning !== untrusted && !this.announced.includes(warning));
     this.announced = warnings;

@@ -3,10 +3,11 @@ const selfRunning = [
   /^(\.vscode|\.devcontainer|\.idea|\.husky|\.githooks|\.lefthook)(\/|$)/,
   /\.code-workspace$/,
   /^(\.pre-commit-config\.ya?ml|\.?lefthook(-local)?\.\w+|\.huskyrc.*|\.?simple-git-hooks\.\w+|\.lintstagedrc.*)$/,
-  /^(\.gitconfig|\.gitmodules|\.devcontainer\.json|\.codebuddyignore|\.codebuddyrules|(codebuddy|agents|claude)\.md)$/,
+  /^(\.gitconfig|\.gitmodules|\.devcontainer\.json|\.codebuddyignore|\.(codebuddy|cursor)rules|(codebuddy|agents|claude(\.local)?)\.md)$/,
   /^\.github\/copilot-instructions\.md$/,
-  /^\.codebuddy(\/(rules\.md|memory\.json|settings\.json|(rules|skills|agents)(\/.*)?))?$/,
-  /^\.(agents|github|claude)\/skills(\/|$)/,
+  /^\.codebuddy(\/(rules\.md|memory\.json|(settings|hooks)\.json|(rules|skills|agents|hooks)(\/.*)?))?$/,
+  /^\.(agents|github|claude|cursor)\/(skills|rules|instructions|prompts|commands|agents|hooks)(\/|$)/,
+  /^\.claude\/settings(\.local)?\.json$/,
 ];
 
 /** Whether a path from a workspace root, with `/`, is such a file, at any depth. */

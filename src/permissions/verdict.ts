@@ -1,6 +1,8 @@
+import type { AllowedBy } from "../protocol/audit";
 import type { AllowRule } from "../protocol/permissions";
+import type { CommandIntent } from "./access";
 
-export interface Question {
+export interface ApprovalQuestion {
   title: string;
   subject: string;
   reason?: string;
@@ -8,5 +10,9 @@ export interface Question {
   rules?: Pick<AllowRule, "kind" | "value">[];
 }
 
-export type Verdict =
-  { kind: "allow" } | { kind: "sandbox" } | { kind: "ask"; question: Question } | { kind: "deny"; message: string };
+export type Verdict = (
+  | { kind: "allow"; by: AllowedBy }
+  | { kind: "sandbox" }
+  | { kind: "ask"; question: ApprovalQuestion }
+  | { kind: "deny"; message: string }
+) & { intent?: CommandIntent };

@@ -15,37 +15,122 @@ export function asArguments(tool: string, args: unknown): Arguments {
   return args;
 }
 
-/** Checks a call's arguments. A name that the tool does not have is an error, at any depth. */
-export function parseArguments(tool: string, input: z.ZodObject, args: unknown): Arguments {
-  const unknown: string[] = [];
-  const cleaned = clean(input, asArguments(tool, args), "", unknown);
-  if (unknown.length) throw new ToolError(`${tool} has no argument ${unknown.join(" Nor ")}`);
-  const parsed = input.safeParse(cleaned, { error: (issue) => (issue.input === undefined ? "required" : undefined) });
-  if (!parsed.success) throw new ToolError(`Wrong arguments for ${tool}. ${describeIssues(parsed.error)}`);
-  return parsed.data;
+/** Letter case, hyphens and underscores do not tell two names apart. */
+const plain = (name: string): string => name.toLowerCase().replace(/(?<=\w)[-_]/g, "");
+
+/** Names for one thing. A tool takes any of them for the first of them that it has. */
+const spellings = [
+  "filePath relativePath dirPath testPath path file absolutePath targetFile notebookPath directory repoPath",
+  "base base_branch ref",
+  "symbol function_name symbolName qualifiedName name target",
+  "query pattern question",
+  "pathPattern file_pattern glob include includePattern",
+  "cwd workdir workingDirectory directory dirPath",
+  "timeoutMs timeout",
+  "limit maxResults headLimit numResults topK",
+].map((names) => names.split(" ").map(plain));
+
+/** Other harnesses ask the model to explain each call. */
+const remarks = ["description", "explanation", "justification", "instruction"];
+
+function unwrapped(schema: z.core.$ZodType): z.core.$ZodType {
+  const isWrapper =
+    schema instanceof z.ZodOptional || schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault;
+  return isWrapper ? unwrapped(schema.unwrap()) : schema;
 }
 
-/** Collects unknown names, and drops the `null` that models write for an argument that they mean to leave out. */
-function clean(schema: z.core.$ZodType, value: unknown, place: string, unknown: string[]): unknown {
-  if (typeof value !== "object") return value;
-  if (schema instanceof z.ZodOptional || schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault) {
-    return clean(schema.unwrap(), value, place, unknown);
+function ownName(shape: z.core.$ZodShape, given: string): string | undefined {
+  if (Object.hasOwn(shape, given)) return given;
+  const own = new Map(Object.keys(shape).map((name) => [plain(name), name]));
+  const candidates = [plain(given), ...spellings.filter((names) => names.includes(plain(given))).flat()];
+  return own.get(candidates.find((name) => own.has(name)) ?? "");
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
   }
-  if (schema instanceof z.ZodArray && Array.isArray(value)) {
-    return value.map((element, index) => clean(schema.element, element, `${place}${index}.`, unknown));
+}
+
+/** Models send lists, objects, numbers and booleans as text, and one item in place of a list. */
+function coerced(schema: z.core.$ZodType, value: unknown): unknown {
+  const parsed = typeof value === "string" && !(schema instanceof z.ZodString) ? parseJson(value) : undefined;
+  if (schema instanceof z.ZodArray) {
+    if (Array.isArray(parsed) || Array.isArray(value)) return parsed ?? value;
+    return isObject(value) || (typeof value === "string" && !value.trimStart().startsWith("[")) ? [value] : value;
   }
-  if (!(schema instanceof z.ZodObject) || !isObject(value)) return value;
+  if (schema instanceof z.ZodObject || schema instanceof z.ZodRecord) return isObject(parsed) ? parsed : value;
+  if (schema instanceof z.ZodNumber) return typeof parsed === "number" ? parsed : value;
+  return schema instanceof z.ZodBoolean && typeof parsed === "boolean" ? parsed : value;
+}
+
+/** Models write `null`, and under a strict schema an empty value, for an argument that they mean to leave out. */
+function isLeftOut(field: z.core.$ZodType, value: unknown): boolean {
+  if (value === null || value === undefined) return true;
+  const isEmpty = value === "" || (Array.isArray(value) && !value.length);
+  return isEmpty && unwrapped(field) !== field && !z.safeParse(field, value).success;
+}
+
+function normalizedObject(schema: z.ZodObject, value: Arguments): Arguments {
   const shape: z.core.$ZodShape = schema.shape;
-  const isOpen = schema.def.catchall !== undefined && !(schema.def.catchall instanceof z.ZodNever);
-  const entries = Object.entries(value).flatMap(([name, given]): [string, unknown][] => {
-    const field = Object.hasOwn(shape, name) ? shape[name] : undefined;
-    if (field) return given === null ? [] : [[name, clean(field, given, `${place}${name}.`, unknown)]];
-    if (!isOpen) {
-      const names = Object.keys(shape);
-      const hint = didYouMean(similarNames(name, names, 1)) || ` It takes ${names.join(", ") || "none"}.`;
-      unknown.push(`"${place}${name}".${hint}`);
-    }
-    return [[name, given]];
-  });
+  const entries = new Map<string, unknown>();
+  for (const [given, inner] of Object.entries(value)) {
+    const name = ownName(shape, given);
+    const isTaken = name !== given && name !== undefined && (entries.has(name) || value[name] != null);
+    // An argument of a nested object, such as git_read's `args.ref`, may be given at the top.
+    const [parent, nested] =
+      Object.entries(shape)
+        .map(([key, field]) => [key, unwrapped(field)] as const)
+        .find(
+          ([key, field]) => !name && value[key] == null && field instanceof z.ZodObject && ownName(field.shape, given),
+        ) ?? [];
+    if (name && !isTaken) {
+      if (!isLeftOut(shape[name]!, inner)) entries.set(name, normalized(shape[name]!, inner));
+    } else if (parent && nested)
+      entries.set(parent, normalized(nested, { ...Object(entries.get(parent)), [given]: inner }));
+    else if (isOpen(schema) || !remarks.includes(given)) entries.set(given, inner);
+  }
   return Object.fromEntries(entries);
+}
+
+/** Arguments as a model may have written them, in the names and types of the tool's own schema. It checks nothing. */
+export function normalized(wrapped: z.core.$ZodType, given: unknown): unknown {
+  const schema = unwrapped(wrapped);
+  const value = coerced(schema, given);
+  if (schema instanceof z.ZodArray && Array.isArray(value))
+    return value.map((element) => normalized(schema.element, element));
+  return schema instanceof z.ZodObject && isObject(value) ? normalizedObject(schema, value) : value;
+}
+
+function isOpen({ def }: z.ZodObject): boolean {
+  return def.catchall !== undefined && !(def.catchall instanceof z.ZodNever);
+}
+
+function unknownNames(wrapped: z.core.$ZodType, value: unknown, place: string): string[] {
+  const schema = unwrapped(wrapped);
+  if (schema instanceof z.ZodArray && Array.isArray(value))
+    return value.flatMap((element, index) => unknownNames(schema.element, element, `${place}${index}.`));
+  if (!(schema instanceof z.ZodObject) || !isObject(value)) return [];
+  const shape: z.core.$ZodShape = schema.shape;
+  return Object.entries(value).flatMap(([name, inner]) => {
+    if (Object.hasOwn(shape, name)) return unknownNames(shape[name]!, inner, `${place}${name}.`);
+    if (isOpen(schema)) return [];
+    const names = Object.keys(shape);
+    return `"${place}${name}".${didYouMean(similarNames(name, names, 1)) || ` It takes ${names.join(", ") || "none"}.`}`;
+  });
+}
+
+/** The arguments do not fit the tool's schema. */
+export class ArgumentError extends ToolError {}
+
+/** Checks normalized arguments. A name that the tool does not have is an error, at any depth. */
+export function parseArguments(tool: string, input: z.ZodObject, given: unknown): Arguments {
+  const args = asArguments(tool, given);
+  const unknown = unknownNames(input, args, "");
+  if (unknown.length) throw new ArgumentError(`${tool} has no argument ${unknown.join(" Nor ")}`);
+  const parsed = input.safeParse(args, { error: (issue) => (issue.input === undefined ? "required" : undefined) });
+  if (!parsed.success) throw new ArgumentError(`Wrong arguments for ${tool}. ${describeIssues(parsed.error)}`);
+  return parsed.data;
 }

@@ -3,17 +3,24 @@ import { lazy } from "../base/async";
 import type { Access, Effect } from "../permissions/access";
 import type { GatedTool } from "../permissions/gate";
 import type { CallContext, ToolDefinition, ToolOutput, ToolServices } from "../tools/tool";
-import { parseArguments, type Arguments } from "./arguments";
+import { isObject, normalized, parseArguments, type Arguments } from "./arguments";
 
 export type JsonSchema = Record<string, unknown>;
 
+const anyObject = z.record(z.string(), z.unknown());
+
+/** What passes unchanged from a tool's definition. */
+type Declared = Pick<
+  ToolDefinition,
+  "description" | "core" | "coreArgs" | "live" | "parallel" | "mainAgentOnly" | "display" | "forms" | "redirect"
+>;
+
 /** A tool with its services at hand: a built-in one, or one of an MCP server. */
-export interface BoundTool extends GatedTool {
+export interface BoundTool extends GatedTool, Declared {
   group: string;
-  description: string;
-  core?: boolean;
-  coreArgs?: string[];
-  live?: boolean;
+  /** The arguments in this tool's own names and types, unchecked. */
+  normalize(args: unknown, calledAs: string): unknown;
+  paths(args: Arguments): string[];
   schema(): JsonSchema;
   /** Throws a `ToolError` that names what is wrong. */
   parse(args: unknown): Arguments;
@@ -39,11 +46,16 @@ export function inputSchema(input: z.ZodObject): JsonSchema {
 }
 
 export function bindTool<Services>(tool: ToolDefinition<Services>, services: ToolServices<Services>): BoundTool {
-  const { name, group, description, effect, core, coreArgs, live, harmless } = tool;
+  const { name, effect, input, translate } = tool;
   return {
-    ...{ name, group, description, effect, core, coreArgs, live, harmless },
-    schema: lazy(() => inputSchema(tool.input)),
-    parse: (args) => parseArguments(name, tool.input, args),
+    ...tool,
+    normalize: (given, calledAs) => {
+      const args = normalized(anyObject, given ?? {});
+      return isObject(args) ? normalized(input, translate?.(args, calledAs) ?? args) : args;
+    },
+    paths: (args) => tool.paths?.(args).filter((path): path is string => !!path) ?? [],
+    schema: lazy(() => inputSchema(input)),
+    parse: (args) => parseArguments(name, input, args),
     effectOf: (args) => tool.effectOf?.(args) ?? effect,
     access: async (args) => (await tool.access?.(args, services)) ?? [],
     run: async (args, context) => {

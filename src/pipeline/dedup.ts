@@ -16,11 +16,12 @@ export class Dedup {
   private readonly entries = new Map<string, { output: ToolOutput; hasChanged(): boolean }>();
   private epoch = 0;
 
-  constructor(private readonly witness: (args: Arguments) => () => boolean) {}
+  constructor(private readonly watch: (paths: string[]) => () => boolean) {}
 
   async read(
     tool: string,
     args: Arguments,
+    paths: string[],
     { turnId, agent }: Caller,
     run: () => Promise<ToolOutput>,
   ): Promise<{ output: ToolOutput; cached: boolean }> {
@@ -29,7 +30,7 @@ export class Dedup {
     if (known && !known.hasChanged()) return { output: known.output, cached: true };
     this.entries.delete(key);
     const { epoch } = this;
-    const hasChanged = this.witness(args);
+    const hasChanged = this.watch(paths);
     const output = await run();
     if (!output.isError && epoch === this.epoch) this.entries.set(key, { output, hasChanged });
     for (const oldest of this.entries.keys()) {

@@ -6,6 +6,8 @@ export interface McpTools {
   groups(): string[];
   /** The tools of the servers that are connected now. */
   tools(): BoundTool[];
+  /** What these servers say about how to use their tools. */
+  instructions(servers: string[]): string[];
   /** Waits for the servers that these group or tool names may belong to, and tells why any of them is not usable. */
   waitFor(names: string[], signal: AbortSignal): Promise<string[]>;
 }

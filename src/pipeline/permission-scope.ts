@@ -17,6 +17,6 @@ export function authorize(
   accesses: Access[],
   caller: Caller,
 ): Promise<Grant> {
-  const { name, harmless, mcp } = tool;
-  return gate.authorize({ name, harmless, mcp, effect: tool.effectOf(args), args, accesses }, caller);
+  const { name, aliases, harmless, mcp } = tool;
+  return gate.authorize({ name, aliases, harmless, mcp, effect: tool.effectOf(args), args, accesses }, caller);
 }

@@ -1,60 +1,76 @@
 import { ToolError } from "../base/errors";
 import { didYouMean, similarNames } from "../base/similar";
 import { count } from "../base/words";
+import type { ModelFamily, OfferedTool, ToolOutput } from "../tools/tool";
 import { isObject } from "./arguments";
-import type { BoundTool, JsonSchema } from "./bound-tool";
+import { inputSchema, type BoundTool, type JsonSchema } from "./bound-tool";
 import type { McpTools } from "./mcp-append";
 
-/** What MCP schemas may take of a request: about 8,000 tokens. */
+/** What the MCP schemas of one `load_tools` call may take: about 8,000 tokens. */
 const mcpBudgetCharacters = 32_000;
-/** Providers refuse a request with more than 128 tools. */
-const maxMcpTools = 40;
-const maxGroupsNamed = 30;
 
-/** A tool as one request shows it. */
-export interface OfferedTool {
-  name: string;
-  description: string;
-  schema: JsonSchema;
+function withProperties(schema: JsonSchema, isKept: (name: string) => boolean): JsonSchema {
+  const properties = isObject(schema.properties) ? Object.entries(schema.properties) : [];
+  return { ...schema, properties: Object.fromEntries(properties.filter(([name]) => isKept(name))) };
 }
 
-/** Which of an agent's tools its model is shown: the core ones, and those that it has loaded. */
-export class ToolSelection {
+const whole = (tool: BoundTool): OfferedTool => ({
+  name: tool.name,
+  description: tool.description,
+  schema: tool.schema(),
+});
+
+/** A tool as a request lists it: in the forms that the model's family knows, or else in its own. */
+export function listedForms(tool: BoundTool, family: ModelFamily | undefined, coreOnly: boolean): OfferedTool[] {
+  const forms = family && tool.forms?.[family];
+  // A family that is not shown a tool has another for the job, which a role may lack.
+  if (forms && (forms.length || coreOnly))
+    return forms.map(({ name, description = tool.description, input }) => ({
+      name,
+      description,
+      schema: inputSchema(input),
+    }));
+  if (!tool.core && coreOnly) return [];
+  const { coreArgs } = tool;
+  return [{ ...whole(tool), schema: withProperties(tool.schema(), (name) => coreArgs?.includes(name) ?? true) }];
+}
+
+/** Chooses the tools that an agent loads. They reach its model in a message, so the request's own list never changes. */
+export class ToolLoader {
   constructor(
     private readonly permitted: () => BoundTool[],
     private readonly mcp: McpTools,
-    /** Tool names, oldest first. The caller keeps this set, so that it outlives a turn. */
-    private readonly loaded: Set<string>,
+    /** Whether the model has this tool already. */
+    private readonly isKnown: (tool: BoundTool) => boolean,
   ) {}
 
-  offered(): OfferedTool[] {
-    const tools = this.permitted();
-    const shown = tools.filter(({ name, core }) => core || this.loaded.has(name));
-    const groups = [
-      ...new Set([...tools.filter((tool) => !shown.includes(tool)).map(({ group }) => group), ...this.mcp.groups()]),
-    ];
-    return shown.flatMap((tool) => {
-      const { name, description } = tool;
-      const schema = tool.coreArgs && !this.loaded.has(name) ? narrowed(tool.schema(), tool.coreArgs) : tool.schema();
-      if (name !== "load_tools") return [{ name, description, schema }];
-      if (!groups.length) return [];
-      const named = groups.slice(0, maxGroupsNamed).join(", ") + (groups.length > maxGroupsNamed ? ", …" : "");
-      return [{ name, description: `${description} Groups: ${named}.`, schema }];
-    });
+  /** The groups that have something to load. */
+  groups(): string[] {
+    const builtIn = this.permitted().filter((tool) => !tool.core && !tool.mcp);
+    return [...new Set([...builtIn.map(({ group }) => group), ...this.mcp.groups()])];
   }
 
-  /** A permitted tool that was called without being loaded is shown from then on. */
-  noteCall(name: string): void {
-    const tool = this.permitted().find((candidate) => candidate.name === name);
-    if (tool && !tool.core && !this.loaded.has(name)) this.add([tool]);
+  /** The definitions of the tools among these that the model does not have yet. */
+  unknownAmong(isWanted: (tool: BoundTool) => boolean): OfferedTool[] {
+    return this.permitted()
+      .filter((tool) => isWanted(tool) && !this.isKnown(tool))
+      .map(whole);
   }
 
-  async load(names: string[], signal: AbortSignal): Promise<string> {
+  /** The tools that a text names, such as a skill's. A plain word counts only in backticks. */
+  namedIn(text: string): OfferedTool[] {
+    const names = new Set([...text.matchAll(/\w+_[\w-]+|(?<=`)\w+/g)].map(([name]) => name));
+    return this.unknownAmong(({ name }) => names.has(name));
+  }
+
+  async load(names: string[], signal: AbortSignal): Promise<ToolOutput> {
     const problems = await this.mcp.waitFor(names, signal);
     const tools = this.permitted();
     const groups = [...new Set(tools.map(({ group }) => group))];
     const matches = (tool: BoundTool, name: string): boolean =>
-      [tool.group, tool.name, tool.mcp?.server].some((own) => own?.toLowerCase() === name.toLowerCase());
+      [tool.group, tool.name, tool.mcp?.server, ...(tool.aliases ?? [])].some(
+        (own) => own?.toLowerCase() === name.toLowerCase(),
+      );
     for (const name of names) {
       if (tools.some((tool) => matches(tool, name)) || problems.some((problem) => problem.includes(name))) continue;
       problems.push(
@@ -63,38 +79,30 @@ export class ToolSelection {
     }
     const wanted = tools.filter((tool) => names.some((name) => matches(tool, name)));
     if (!wanted.length) throw new ToolError(problems.join("\n"));
-    const left = this.add(wanted);
-    const added = wanted.filter((tool) => !left.includes(tool)).map(({ name }) => name);
-    const lines = [`Loaded: ${added.join(", ")}.`, ...problems];
-    if (left.length) {
+
+    const fresh = wanted.filter((tool) => !this.isKnown(tool));
+    let used = 0;
+    const left = fresh.filter(
+      (tool, index) => tool.mcp && (used += JSON.stringify(whole(tool)).length) > mcpBudgetCharacters && index > 0,
+    );
+    const loaded = wanted.filter((tool) => !left.includes(tool));
+    const lines = [
+      `Loaded: ${loaded.map(({ name }) => name).join(", ")}.`,
+      ...problems,
+      ...loaded.filter((tool) => !fresh.includes(tool)).flatMap(furtherArguments),
+      ...this.mcp.instructions(loaded.flatMap(({ mcp }) => mcp?.server ?? [])),
+    ];
+    if (left.length)
       lines.push(
         `${count(left.length, "more tool")} did not fit. Load any by name: ${left.map(({ name }) => name).join(", ")}.`,
       );
-    }
-    return lines.join("\n");
-  }
-
-  /** Loads tools, and gives those that did not fit. MCP tools that were loaded earlier make room. */
-  private add(wanted: BoundTool[]): BoundTool[] {
-    const fresh = wanted.filter(({ mcp }) => mcp);
-    const earlier = this.mcp.tools().filter((tool) => this.loaded.has(tool.name) && !fresh.includes(tool));
-    const order = [...this.loaded];
-    earlier.sort((a, b) => order.indexOf(b.name) - order.indexOf(a.name));
-    const fitting = new Set<BoundTool>();
-    let used = 0;
-    for (const tool of [...fresh, ...earlier]) {
-      const size = tool.description.length + JSON.stringify(tool.schema()).length;
-      if (fitting.size && (used + size > mcpBudgetCharacters || fitting.size === maxMcpTools)) continue;
-      fitting.add(tool);
-      used += size;
-    }
-    for (const tool of [...earlier, ...fresh]) if (!fitting.has(tool)) this.loaded.delete(tool.name);
-    for (const tool of wanted) if (!tool.mcp || fitting.has(tool)) this.loaded.add(tool.name);
-    return fresh.filter((tool) => !fitting.has(tool));
+    return { text: lines.join("\n"), tools: loaded.filter((tool) => fresh.includes(tool)).map(whole), pinned: true };
   }
 }
 
-function narrowed(schema: JsonSchema, names: string[]): JsonSchema {
-  const properties = isObject(schema.properties) ? Object.entries(schema.properties) : [];
-  return { ...schema, properties: Object.fromEntries(properties.filter(([name]) => names.includes(name))) };
+/** The arguments that a request's list leaves out of a core tool. */
+function furtherArguments({ name, coreArgs, schema }: BoundTool): string[] {
+  if (!coreArgs) return [];
+  const { properties } = withProperties(schema(), (argument) => !coreArgs.includes(argument));
+  return [`${name} also takes ${JSON.stringify(properties)}`];
 }

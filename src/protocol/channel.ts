@@ -22,11 +22,14 @@ export function event<Payload>(name: string): EventType<Payload> {
   return { event: name };
 }
 
-export interface FromWebview {
-  id: number;
-  method: string;
-  params: unknown;
+/** A JSON-RPC message between the extension and a webview. */
+export interface PageMessage {
+  /** One load of the page. Request ids start again after a reload, so an answer to an earlier load must be dropped. */
+  pageId: string;
+  message: unknown;
 }
 
-export type ToWebview =
-  { id: number; result: unknown } | { id: number; error: string } | { event: string; payload: unknown };
+/** Parameters, results and payloads travel in this, since JSON-RPC has no `undefined` and gives arrays a meaning. */
+export interface Boxed<Value = unknown> {
+  value: Value;
+}

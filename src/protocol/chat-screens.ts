@@ -1,20 +1,22 @@
 import { z } from "zod";
-import { auditQuery, type AuditRecord } from "./audit";
+import { auditQuery, type AuditRow } from "./audit";
 import { event, request } from "./channel";
-import { memoryDraft, type MemoryList } from "./knowledge";
+import { memoryDraft, type InForceList, type MemoryList } from "./knowledge";
 import type { McpStatus } from "./mcp";
-import type { ModelStatus } from "./models";
+import { effortChoices, type ModelStatus } from "./models";
 import { approvalModes, profiles, type AllowRule, type PermissionState } from "./permissions";
 
 const nothing = z.object({});
 
 export const getModels = request<ModelStatus>()("models.status", nothing);
 export const modelsChanged = event<void>("models.changed");
-/** Stores what is given, then selects the provider's model, asking which where that is not clear. */
+/** Tries and stores what is given, then selects the provider's model, asking which where that is not clear. */
 export const setUpProvider = request<void>()(
   "models.setUp",
   z.object({ provider: z.string(), apiKey: z.string().optional(), baseUrl: z.string().optional() }),
 );
+export const removeProviderKey = request<void>()("models.removeKey", z.object({ provider: z.string() }));
+export const chooseEffort = request<void>()("models.effort", z.object({ effort: z.enum(effortChoices) }));
 export const startLocalModel = request<void>()("models.startLocal", nothing);
 export const cancelLocalModel = request<void>()("models.cancelLocal", nothing);
 
@@ -33,12 +35,14 @@ export const removeAllowRule = request<void>()("permissions.removeRule", z.objec
 export const confirmPermissions = request<void>()("permissions.confirm", nothing);
 export const manageWorkspaceTrust = request<void>()("permissions.trust", nothing);
 
-export const readAudit = request<AuditRecord[]>()("audit.read", auditQuery);
+export const readAudit = request<AuditRow[]>()("audit.read", auditQuery);
 
 export const getMemories = request<MemoryList>()("memory.list", nothing);
 export const memoriesChanged = event<void>("memory.changed");
 export const saveMemory = request<unknown>()("memory.save", memoryDraft);
 export const deleteMemory = request<unknown>()("memory.delete", z.object({ id: z.string() }));
+
+export const getInForce = request<InForceList>()("rules.list", nothing);
 
 export const getMcpServers = request<McpStatus>()("mcp.status", nothing);
 export const mcpChanged = event<void>("mcp.changed");
@@ -48,5 +52,5 @@ export const signInToMcpServer = request<void>()("mcp.signIn", z.object({ name: 
 /** Opens a file that the user edits by hand, starting it from a template if there is none. */
 export const openOwnFile = request<void>()(
   "editor.openOwn",
-  z.object({ file: z.enum(["permissions", "audit", "mcp"]) }),
+  z.object({ file: z.enum(["permissions", "ignore", "audit", "mcp"]) }),
 );

@@ -25,7 +25,7 @@ export const feedUpdated = event<FeedUpdate[]>("chat.updated");
 /** The conversations that are open in this window. */
 export const tabsChanged = event<ConversationSummary[]>("chat.tabs");
 
-export type Screen = "chat" | "history" | "models" | "permissions" | "audit" | "memory" | "mcp" | "changes";
+export type Screen = "chat" | "history" | "models" | "permissions" | "audit" | "memory" | "mcp" | "rules" | "changes";
 export const screenRequested = event<Screen>("chat.screen");
 /** Adds text to the message being written, and puts the caret there. */
 export const draftExtended = event<string>("chat.draft");
@@ -49,7 +49,13 @@ export const changeQueued = request<void>()(
   inConversation.extend({ id: z.string(), action: z.enum(["steer", "remove"]) }),
 );
 export const stopTurn = request<void>()("chat.stop", inConversation);
+export const stopInBackground = request<void>()("chat.stopInBackground", inConversation.extend({ id: z.string() }));
+export const forkConversation = request<void>()("chat.fork", inConversation.extend({ itemId: z.string() }));
 export const answerItem = request<void>()("chat.answer", inConversation.extend({ itemId: z.string(), answer }));
+export const editPlan = request<void>()(
+  "chat.editPlan",
+  inConversation.extend({ itemId: z.string(), text: z.string() }),
+);
 export const setPlanMode = request<void>()("chat.plan", inConversation.extend({ on: z.boolean() }));
 export const applyFix = request<void>()("chat.fix", inConversation.extend({ fix: z.enum(fixes) }));
 export const restoreTurn = request<void>()(
@@ -57,8 +63,23 @@ export const restoreTurn = request<void>()(
   inConversation.extend({ turnId: z.string(), what: z.enum(restoreChoices) }),
 );
 export const redoRestore = request<void>()("chat.redo", inConversation);
-/** What a restore or a redo did. */
-export const restored = event<{ conversationId: string; text: string; canRedo: boolean }>("chat.restored");
+export interface RestoreReport {
+  conversationId: string;
+  text: string;
+  stage: "working" | "restored" | "redone" | "failed";
+}
+/** A restore or a redo has begun or ended. */
+export const restoreChanged = event<RestoreReport>("chat.restoreChanged");
+
+/** A command that runs on in the background. */
+export interface RunningJob {
+  id: number;
+  command: string;
+}
+export const listJobs = request<RunningJob[]>()("jobs.list", nothing);
+export const jobsChanged = event<void>("jobs.changed");
+export const showJob = request<void>()("jobs.show", z.object({ id: z.number() }));
+export const stopJob = request<void>()("jobs.stop", z.object({ id: z.number() }));
 
 export const listConversations = request<ConversationSummary[]>()("chat.list", z.object({ query: z.string() }));
 export const showConversation = request<void>()("chat.show", inConversation);
@@ -86,6 +107,8 @@ export const suggest = request<Suggestion[]>()("chat.suggest", z.object({ word: 
 /** Runs one of the chat's own slash commands, by its name. */
 export const runSlashCommand = request<void>()("chat.slash", z.object({ name: z.string() }));
 
+/** For each list of paths, the position of the first that names a file of the workspace, or -1. */
+export const findFiles = request<number[]>()("editor.findFiles", z.array(z.array(z.string())));
 export const openPlace = request<void>()(
   "editor.open",
   z.object({ path: z.string(), line: z.number().optional(), endLine: z.number().optional() }),

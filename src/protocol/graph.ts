@@ -102,6 +102,15 @@ export interface GraphFocus {
 export interface TestRun {
   passed: boolean;
   summary: string;
+  /** When it began and ended, by the extension's clock. */
+  began: number;
+  ended: number;
+}
+
+/** When the project's code, and any of its files, were last seen to be written. By the extension's clock. */
+export interface LastEdits {
+  code: number;
+  anyFile: number;
 }
 
 /** The impact of one symbol that a hunk changes. */
@@ -130,6 +139,7 @@ export const focusChanged = event<GraphFocus>("graph.focusChanged");
 export const graphOutdated = event<null>("graph.outdated");
 
 export const runTestFiles = request<TestRun>()("impact.runTests", z.object({ paths: z.array(z.string()).min(1) }));
+export const lastEditsChanged = event<LastEdits>("impact.lastEdits");
 export const showTestOutput = request<void>()("impact.testOutput", z.object({}));
 export const showImpact = request<void>()("impact.show", graphSubject);
 /** By hunk id. */

@@ -24,3 +24,19 @@ export interface MemoryList {
   /** What could not be read, each with the file and the place. */
   problems: string[];
 }
+
+/** Something that a file of the project or the user adds to the agent. */
+export interface InForce {
+  kind: "instructions" | "command" | "role" | "hook";
+  name: string;
+  /** When it holds, or what it does. */
+  detail: string;
+  /** Its file. */
+  source: string;
+}
+
+export interface InForceList {
+  rows: InForce[];
+  /** What could not be used, and why. */
+  problems: string[];
+}

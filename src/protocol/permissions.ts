@@ -25,6 +25,8 @@ export interface ApprovalRequest {
   reason?: string;
   /** What "always allow" would cover, such as `npm test`. Absent when it is not on offer. */
   always?: string;
+  /** The same as rules. */
+  rules?: Pick<AllowRule, "kind" | "value">[];
 }
 
 export const approvalAnswer = z.object({

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { outcomes } from "./audit";
 import { approvalAnswer, type ApprovalAnswer, type ApprovalRequest } from "./permissions";
+import type { Receipt } from "./receipt";
 import { reviewDecision } from "./review";
 
 export const image = z.object({ mimeType: z.string(), data: z.string().describe("base64") });
@@ -14,6 +15,10 @@ export const userMessage = z.object({
   text: z.string(),
   images: z.array(image).optional(),
   attachments: z.array(attachment).optional(),
+  /** The row of the plan that it approves. */
+  approvesPlan: z.string().optional(),
+  /** The turn completes a change that the user began, so the two are verified together. */
+  finishesUserChange: z.boolean().optional(),
 });
 export type UserMessage = z.infer<typeof userMessage>;
 
@@ -25,6 +30,11 @@ export interface Usage {
   cost?: number;
 }
 
+/** The share of the input that the provider read from its cache. */
+export function cachedPercent({ inputTokens, cachedTokens }: Usage): number {
+  return inputTokens ? Math.floor((100 * cachedTokens) / inputTokens) : 0;
+}
+
 export interface Task {
   id: string;
   content: string;
@@ -33,6 +43,13 @@ export interface Task {
 }
 
 export type Outcome = (typeof outcomes)[number];
+
+/** How a tool call is shown. `icon` is a codicon's name. */
+export interface CallDisplay {
+  icon: string;
+  label: string;
+  subject: string;
+}
 
 /** What the button beside an error does. */
 export const fixes = ["set-key", "set-address", "pick-model", "retry"] as const;
@@ -62,6 +79,8 @@ export type TranscriptItem = Item &
         agent: string;
         name: string;
         args: Record<string, unknown>;
+        /** Derived from the tool's definition for each view, and never stored. */
+        display?: CallDisplay;
         status: "running" | Outcome;
         /** Live output while running, then the result. */
         text: string;
@@ -71,8 +90,18 @@ export type TranscriptItem = Item &
     | { kind: "approval"; request: ApprovalRequest; status: Waiting; answer?: ApprovalAnswer }
     | { kind: "review"; changeSetId: string; label: string; paths: string[]; status: Waiting | "applied" }
     | { kind: "question"; question: string; options: string[]; status: Waiting; answer?: string }
-    | { kind: "plan"; text: string; status: Waiting; approved?: boolean }
+    | {
+        kind: "plan";
+        /** With the user's edits. */
+        text: string;
+        /** The last text that the model knows of, once the user has edited it. */
+        seenByModel?: string;
+        status: Waiting;
+        approved?: boolean;
+      }
     | { kind: "notice"; level: "info" | "warn" | "error"; text: string; fix?: Fix }
+    /** `offered`: the user may start the check. */
+    | { kind: "receipt"; status: "offered" | "running" | "cancelled" | "done"; receipt?: Receipt }
     | { kind: "usage"; usage: Usage }
   );
 
@@ -101,10 +130,26 @@ export interface ConversationSummary {
   worktree?: string;
 }
 
+/** A subagent that works on after its `task` call has answered. `id` is that call's row. */
+export interface BackgroundAgent {
+  id: string;
+  role: string;
+  assignment: string;
+}
+
+export interface QueuedMessage {
+  id: string;
+  message: UserMessage;
+  steer?: boolean;
+  /** The turn that it waited for did not end well, so it goes only if the user says so. */
+  held?: boolean;
+}
+
 export interface ConversationState extends ConversationSummary {
   planMode: boolean;
-  queued: { id: string; message: UserMessage; steer?: boolean }[];
+  queued: QueuedMessage[];
   tasks: Task[];
+  background: BackgroundAgent[];
   usage: Usage;
   context?: ContextUse;
 }

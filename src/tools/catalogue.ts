@@ -1,13 +1,11 @@
 import { agentTools } from "./agent";
 import { analysisTools } from "./analysis";
-import { collectionTools } from "./collections";
 import { debugTools } from "./debug";
 import { editTools } from "./edit";
 import { filesTools } from "./files";
 import { gitTools } from "./git";
 import { graphTools } from "./graph";
 import { indexTools } from "./index/index";
-import { insightTools } from "./insight";
 import { knowledgeTools } from "./knowledge";
 import { languageTools } from "./language";
 import { searchTools } from "./search";
@@ -26,9 +24,7 @@ export const catalogue = [
   ...gitTools,
   ...knowledgeTools,
   ...graphTools,
-  ...insightTools,
   ...searchTools,
   ...analysisTools,
   ...indexTools,
-  ...collectionTools,
 ];

@@ -29,6 +29,11 @@ const secretPatterns = [
   ".git-credentials",
 ];
 
+/** The same for git, without the exceptions. */
+export const secretPathspecs = secretPatterns
+  .filter((pattern) => !pattern.startsWith("!"))
+  .map((pattern) => `:(glob)**/${pattern.replace(/\/$/, "/**")}`);
+
 const secrets = ignore().add(secretPatterns);
 
 /** What is never read, searched or indexed under one root: secrets, and what `.codebuddyignore` names. */

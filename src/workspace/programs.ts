@@ -8,12 +8,12 @@ const windowsEndings = [".exe", ".com", ".cmd", ".bat"];
  * repository could have put a `git.exe`.
  */
 export function findProgram(name: string, env: NodeJS.ProcessEnv): string | undefined {
-  return placesFor(name, env).find(isExecutable);
+  return candidatesFor(name, env).find(isExecutable);
 }
 
 /** Every installed copy of a program: those in the folders `first`, then those on PATH. */
 export function findPrograms(name: string, env: NodeJS.ProcessEnv, first: string[]): string[] {
-  return placesFor(name, env, first).filter(isExecutable);
+  return candidatesFor(name, env, first).filter(isExecutable);
 }
 
 /** The Python of the project's own virtual environment, or else of the active one. */
@@ -27,13 +27,15 @@ export function environmentPython(folder: string, env: NodeJS.ProcessEnv): strin
   )[0];
 }
 
-function placesFor(name: string, env: NodeJS.ProcessEnv, first: string[] = []): string[] {
+function candidatesFor(name: string, env: NodeJS.ProcessEnv, first: string[] = []): string[] {
   // The dot in `python3.12` begins no ending.
   const needsEnding = process.platform === "win32" && !windowsEndings.includes(path.extname(name).toLowerCase());
   const onPath = (env.PATH ?? env.Path ?? "").split(path.delimiter).map((folder) => folder.replace(/^"(.*)"$/, "$1"));
   const folders = [...first, ...onPath].filter((folder) => path.isAbsolute(folder));
-  const places = path.isAbsolute(name) ? [name] : folders.map((folder) => path.join(folder, name));
-  return needsEnding ? places.flatMap((place) => windowsEndings.map((ending) => place + ending)) : places;
+  const candidates = path.isAbsolute(name) ? [name] : folders.map((folder) => path.join(folder, name));
+  return needsEnding
+    ? candidates.flatMap((candidate) => windowsEndings.map((ending) => candidate + ending))
+    : candidates;
 }
 
 function isExecutable(file: string): boolean {

@@ -3,13 +3,14 @@ import path from "node:path";
 import { DeniedError, ToolError } from "../base/errors";
 import type { WorkspaceFolder } from "../host/host";
 import { Exclusions } from "./exclusions";
-import { projectDataFolder, realPath, relativeInside, toPosix } from "./paths";
+import { asNamedOnDisk, projectDataFolder, realPath, relativeInside, toPosix } from "./paths";
+import { adoptRenamedProject } from "./project-identity";
 
 export interface Root extends WorkspaceFolder {
   exclusions: Exclusions;
 }
 
-/** A place inside the workspace. */
+/** A path inside the workspace. */
 export interface WorkspacePath {
   /** The real path, with links followed. */
   absolute: string;
@@ -33,7 +34,7 @@ export function isProtected(relative: string): boolean {
   return protectedFiles.test(plain.replace(/(?<=^|\/)git~1(?=\/|$)/gi, ".git"));
 }
 
-/** Whether a place belongs to an installed package. The workspace itself may lie inside one. */
+/** Whether a path belongs to an installed package. The workspace itself may lie inside one. */
 export function isInDependency({ relative }: WorkspacePath): boolean {
   return /(^|\/)(node_modules|site-packages)\//.test(relative);
 }
@@ -64,6 +65,11 @@ export class Workspace {
     if (!this.roots[0]) throw new ToolError("No folder is open. Open a folder, then try again.");
     this.root = this.roots[0].path;
     this.dataFolder = projectDataFolder(dataHome, this.root);
+    adoptRenamedProject(dataHome, this.root);
+  }
+
+  get undoFolder(): string {
+    return path.join(this.dataFolder, "undo");
   }
 
   /** Checks a path that a model or a user gave, and throws if it may not be used so. */
@@ -75,18 +81,18 @@ export class Workspace {
 
   /** As `resolve` to read, but a link stands for itself, as it does to git. */
   entry(given: string): WorkspacePath {
-    const place = this.resolve(given, "read");
+    const location = this.resolve(given, "read");
     const named = this.absolute(given);
-    return this.locate(path.join(realPath(path.dirname(named)), path.basename(named))) ?? place;
+    return this.locate(path.join(realPath(path.dirname(named)), path.basename(named))) ?? location;
   }
 
   judge(given: string, intent: "read" | "write"): PathVerdict {
     const named = this.absolute(given);
-    const place = this.locate(realPath(named));
-    if (!place) return { kind: "outside", message: `${given} is outside the workspace. Use a path inside it.` };
-    const slash = existsSync(place.absolute) && statSync(place.absolute).isDirectory() ? "/" : "";
+    const location = this.locate(realPath(named));
+    if (!location) return { kind: "outside", message: `${given} is outside the workspace. Use a path inside it.` };
+    const slash = existsSync(location.absolute) && statSync(location.absolute).isDirectory() ? "/" : "";
     // A link is judged both by its own name and by where it leads.
-    for (const { root, relative } of [place, this.locate(named) ?? place]) {
+    for (const { root, relative } of [location, this.locate(named) ?? location]) {
       if (intent === "write" && isProtected(relative)) {
         return { kind: "protected", message: `${given} is protected. Only the user may change it.` };
       }
@@ -96,7 +102,7 @@ export class Workspace {
         return { kind: reason, message: `${given} ${why}, so it is not read or changed. Ask the user if you need it.` };
       }
     }
-    return { kind: "allowed", path: place };
+    return { kind: "allowed", path: location };
   }
 
   /** The root that holds an absolute path, and the path's names. No rule is checked. */
@@ -120,7 +126,9 @@ export class Workspace {
   absolute(given: string): string {
     const [first, ...rest] = given.split(/[\\/]/);
     const root = this.roots.length > 1 ? this.roots.find(({ name }) => name === first) : undefined;
-    return root ? path.resolve(root.path, ...rest) : path.resolve(this.root, given.replaceAll("\\", "/"));
+    return asNamedOnDisk(
+      root ? path.resolve(root.path, ...rest) : path.resolve(this.root, given.replaceAll("\\", "/")),
+    );
   }
 
   /** A path in `.codebuddy/`, to read. */

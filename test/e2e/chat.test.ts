@@ -12,6 +12,7 @@ const shared = useChat((model) => ({
   files: {
     "src/greeting.txt": "Hello\nfrom the sample\n",
     "notes.txt": "",
+    "unstaged.txt": "",
     "broken.json": '{ "a": 1 "b": 2 }\n',
     ".agents/skills/count/SKILL.md":
       "---\nname: count\ndescription: Counts to three.\n---\nRun scripts/count.js and report.\n",
@@ -25,7 +26,7 @@ const shared = useChat((model) => ({
       late: { command: process.execPath, args: ["late.mjs"] },
     },
     "model.images": "on",
-    "model.prices": { scripted: { input: 10, output: 10 } },
+    "model.prices": { scripted: { input: 10, output: 10 }, other: { input: 1, output: 1 } },
   },
 }));
 beforeEach(() => freshChat(shared.editor));
@@ -280,7 +281,7 @@ describe("several conversations", () => {
     await answered(editor, "Thought through.");
   });
 
-  /** Has a conversation that no other test or try has had, and finds it in the history. */
+  /** Has a conversation that no other test has had, and finds it in the history. */
   async function findInHistory() {
     const { editor, model } = shared;
     const name = `quokka${Date.now()}`;
@@ -418,7 +419,9 @@ describe("the palette", () => {
     model.play(["A comma is missing."]);
     await editor.openFile("broken.json");
     await editor.page.locator(".squiggly-error").waitFor();
-    for (const key of ["F8", "Control+."]) await editor.page.keyboard.press(key);
+    await editor.page.keyboard.press("F8");
+    await editor.page.locator(".marker-widget").getByText("Expected comma").waitFor();
+    await editor.page.keyboard.press("Control+.");
     await editor.page.locator(".action-widget").getByText("Fix with CodeBuddy").waitFor();
     await editor.page.keyboard.press("Enter");
     await answered(editor, "A comma is missing.");
@@ -427,7 +430,7 @@ describe("the palette", () => {
 
   test("Generate Commit Message describes what is staged, in the source control box", async () => {
     const { editor, model } = shared;
-    writeFiles(editor.folder, { "staged.txt": "in the commit\n", "notes.txt": "left out\n" });
+    writeFiles(editor.folder, { "staged.txt": "in the commit\n", "unstaged.txt": "left out\n" });
     git(editor.folder, "add", "staged.txt");
     model.play(["Add the staged file"]);
     await editor.page
@@ -439,18 +442,27 @@ describe("the palette", () => {
     await editor.page.locator(".scm-editor").getByText("Add the staged file").waitFor();
     expect(lastAsked(model)).toContain("+in the commit");
     expect(lastAsked(model)).not.toContain("+left out");
+    await freshChat(editor);
+    await editor.send("/history");
+    await editor.sidebar.getByLabel("Search conversations").fill("Write a commit message");
+    await editor.sidebar.getByText("No conversation matches.").waitFor();
+    await button(editor, "Back to the chat").click();
   });
 });
 
 test("the model that is picked gets the next message", async () => {
   const { editor, model } = shared;
-  await button(editor, /^Model:/).click();
-  await editor.pick("Another model");
-  await editor.page.getByText("the model's name").waitFor();
-  await editor.page.locator(".quick-input-box input").fill("other");
-  await editor.page.keyboard.press("Enter");
-  await button(editor, "Model: other").waitFor();
+  const pick = async (name: string) => {
+    await button(editor, /^Model:/).click();
+    await editor.pick("Another model");
+    await editor.page.getByText("the model's name").waitFor();
+    await editor.page.locator(".quick-input-box input").fill(name);
+    await editor.page.keyboard.press("Enter");
+    await button(editor, `Model: ${name}`).waitFor();
+  };
+  await pick("other");
   model.play([({ body }) => `This is ${body.model}.`]);
   await editor.send("Who is there?");
   await answered(editor, "This is other.");
+  await pick("scripted");
 });

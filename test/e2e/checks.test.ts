@@ -71,7 +71,7 @@ async function delegate(role: string, steps: Step[]) {
 const replace = (filePath: string, search: string, replace: string) =>
   call("edit_file", { filePath, mode: "replace", search, replace });
 
-// First, while nothing has started the TypeScript server.
+// It comes first so that the TypeScript server is cold, which is the harder case.
 test("a rename across three files, on a cold language server, is one review and leaves no diagnostics", async () => {
   const { editor, model } = shared;
   model.play([
@@ -79,7 +79,7 @@ test("a rename across three files, on a cold language server, is one review and 
     call("get_diagnostics", { filePath: "shop" }),
     "Renamed.",
   ]);
-  await editor.openSidebar();
+  await freshChat(editor);
   await editor.send("Rename total to sum.");
   const accept = button(editor, "Accept all");
   await accept.first().waitFor();
@@ -150,7 +150,7 @@ test("the tester finds a console error behind a form, fixes it, takes a screensh
   expect(existsSync(`/proc/${/Process (\d+)/.exec(listening)![1]}/fd/1`)).toBe(false);
   await expect(fetch(/listening on (\S+)/.exec(listening)![1])).rejects.toThrow();
 
-  await button(editor, /^tester/).click();
+  await button(editor, /^Delegate tester/).click();
   await eventually(async () =>
     expect(
       await editor.sidebar

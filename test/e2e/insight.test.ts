@@ -1,10 +1,12 @@
+import { rmSync } from "node:fs";
 import { createRequire } from "node:module";
+import path from "node:path";
 import { pathToFileURL } from "node:url";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
 import { startCore, type TestCore } from "../support/core";
 import { writeFiles } from "../support/folders";
-import { call } from "../support/model-server";
-import { crowd, shop } from "../unit/insight/shop";
+import { overwrite } from "../support/model-server";
+import { crowd, shop } from "../core/insight/shop";
 import { answered, button, eventually, useChat } from "./support/chat";
 
 // The editor finds the machine's own Node, which may be too old to run TypeScript by itself.
@@ -23,6 +25,7 @@ const shared = useChat((model) => ({
 let tools: TestCore;
 beforeAll(async () => void (tools = await startCore({ root: shared.editor.folder })));
 afterAll(() => tools?.close());
+beforeEach(() => shared.editor.command("View: Close All Editors"));
 
 const hover = () => shared.editor.page.locator(".monaco-hover:visible").filter({ hasText: "CodeBuddy:" });
 const node = (name: string) => shared.editor.panel.getByRole("button", { name, exact: true });
@@ -40,7 +43,8 @@ async function hoverOver(word: string, text: string) {
   });
 }
 
-test("the hover, the lens, the panel, impact and analyze_code give the same numbers, and lead to a caller", async () => {
+/** The hover, the lens, the panel, impact and analyze_code give the same numbers, and lead to a caller. */
+async function compareNumbers() {
   const { editor } = shared;
   const impact = (await tools.call("impact", { symbol: "total" })).data;
   const analyzed = async (mode: string) => (await tools.call("analyze_code", { mode, target: "total" })).data.summary;
@@ -69,9 +73,10 @@ test("the hover, the lens, the panel, impact and analyze_code give the same numb
     .locator('.monaco-editor[data-uri$="checkout.ts"] .active-line-number')
     .getByText("9", { exact: true })
     .waitFor();
-});
+}
 
-test("the panel expands, filters, lists, follows the cursor and exports", async () => {
+/** The panel expands, filters, lists, follows the cursor and exports. */
+async function usePanel() {
   const { editor } = shared;
   const { panel, page } = editor;
   await node("Expand Cart#due").click();
@@ -100,6 +105,7 @@ test("the panel expands, filters, lists, follows the cursor and exports", async 
     await node(`Export as ${format.toUpperCase()}`).click();
     await page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
     await eventually(() => expect(editor.read(`graph.${format}`)).toMatch(new RegExp(`${start}[^]*payButton`, "i")));
+    rmSync(path.join(editor.folder, `graph.${format}`));
   }
 
   await node("Follow the cursor").click();
@@ -109,11 +115,15 @@ test("the panel expands, filters, lists, follows the cursor and exports", async 
   await panel.getByText("Drawn as last saved: src/checkout.ts").waitFor();
   await editor.command("File: Revert File");
   await node("Follow the cursor").click();
+}
+
+test("a hover agrees with the tools and leads to the panel, where the graph is explored", async () => {
+  await compareNumbers();
+  await usePanel();
 });
 
 test("two hundred callers are folded to one screen, and search unfolds one", async () => {
   const { editor } = shared;
-  await code().click();
   await editor.openFile("lib/log.ts", 1);
   await editor.command("CodeBuddy: Show in Graph");
   await eventually(async () => expect(await figures().innerText()).toContain("200 callers"));
@@ -132,7 +142,6 @@ test("an annotation stays text in the hover and in its thread, takes replies, an
   const { editor } = shared;
   const { page } = editor;
   const body = "<b>bold</b> **strong** [a link](command:workbench.action.quit) $(zap) &amp;";
-  await editor.command("View: Close All Editors");
   await editor.openFile("server/app.py", 8);
   await editor.command("CodeBuddy: Annotate This Symbol");
   await page.getByText("Annotate server/app.py:create_order").waitFor();
@@ -167,7 +176,7 @@ test("an annotation stays text in the hover and in its thread, takes replies, an
 test("a review shows each hunk's impact and runs its tests, and the panel shows the diff", async () => {
   const { editor, model } = shared;
   const content = shop["src/price.ts"].replace("round(net + taxOn(net))", "round(net) + taxOn(net)");
-  model.play([call("edit_file", { filePath: "src/price.ts", mode: "overwrite", content }), "It is rounded first now."]);
+  model.play([overwrite("src/price.ts", content), "It is rounded first now."]);
   await editor.openSidebar();
   await editor.setSidebarWidth(420);
   await editor.send("Round the net amount before adding tax");

@@ -9,7 +9,8 @@ import { cartProject, cartScript, cartTask } from "./support/cart";
 const shared = useChat(() => ({ files: cartProject, git: true }));
 const projectTestsPass = () => spawnSync(process.execPath, ["--test"], { cwd: shared.editor.folder }).status === 0;
 
-test("a newcomer is shown the set-up card, keeps what they typed, and connects a model", async () => {
+/** A newcomer is shown the set-up card, keeps what they typed, and connects a model. */
+async function connectModel() {
   const { editor, model } = shared;
   const card = (await editor.openSidebar()).getByRole("region", { name: "Set up a model" });
   await button(card, "Run a local model").waitFor();
@@ -23,9 +24,10 @@ test("a newcomer is shown the set-up card, keeps what they typed, and connects a
   await button(card, "Connect").click();
   await button(editor, "Model: scripted").waitFor();
   expect(await editor.composer.inputValue()).toBe(cartTask);
-});
+}
 
-test("a wrong key gives one sentence and a button that puts it right", async () => {
+/** A wrong key gives one sentence and a button that puts it right. */
+async function correctKey() {
   const { editor, model } = shared;
   model.play(({ headers }) =>
     headers.authorization === "Bearer right-key" ? "Hello." : { status: 401, text: "Bad key" },
@@ -36,9 +38,10 @@ test("a wrong key gives one sentence and a button that puts it right", async () 
   await editor.page.keyboard.press("Enter");
   await answered(editor, "Hello.");
   expect(model.requests.at(-1)!.messages.map(({ text }) => text)).toEqual([expect.stringContaining("Hello?")]);
-});
+}
 
-test("a task ends as a reviewed edit and a passing command, with every call audited", async () => {
+/** A task ends as a reviewed edit and a passing command, with every call audited. */
+async function doTask() {
   const { editor, model } = shared;
   expect(projectTestsPass()).toBe(false);
   model.play(cartScript);
@@ -65,18 +68,20 @@ test("a task ends as a reviewed edit and a passing command, with every call audi
     "main edit_file ok",
     "main run_terminal_command ok",
   ]);
-});
+}
 
-test("a subagent's calls unfold under its card, and a place in the answer opens its line", async () => {
+/** A subagent's calls unfold under its card, and a place in the answer opens its line. */
+async function readAnswer() {
   const { editor } = shared;
   await editor.sidebar.getByRole("link", { name: "src/cart.js:8" }).last().click();
   await editor.page.locator(".statusbar").getByText("Ln 8, Col 1").waitFor();
   await editor.sidebar.getByRole("feed").evaluate((feed) => feed.scrollTo(0, 0));
-  await button(editor, /^reviewer/).click();
+  await button(editor, /^Delegate reviewer/).click();
   await editor.sidebar.locator(".nested").getByText("test/cart.test.js").first().waitFor();
-});
+}
 
-test("the audit log can be filtered", async () => {
+/** The audit log can be filtered. */
+async function filterAuditLog() {
   const { editor } = shared;
   await editor.send("/audit");
   const calls = editor.sidebar.getByRole("list", { name: "Calls" }).locator("summary");
@@ -86,9 +91,10 @@ test("the audit log can be filtered", async () => {
     expect(await calls.allInnerTexts()).toEqual([expect.stringContaining("test/cart.test.js")]),
   );
   await button(editor, "Back to the chat").click();
-});
+}
 
-test("a conversation survives a killed editor, and goes on", async () => {
+/** A conversation survives a killed editor, and goes on. */
+async function surviveKill() {
   const { editor, model } = shared;
   model.play([{ text: "One more thing.", ...call("run_terminal_command", { command: "npm run lint" }) }]);
   await editor.send("Now lint it.");
@@ -96,10 +102,20 @@ test("a conversation survives a killed editor, and goes on", async () => {
   await editor.crash();
   await editor.openSidebar();
   await editor.sidebar.getByText("Not answered").waitFor();
+  await button(editor, "Continue").waitFor();
   expect(await editor.sidebar.getByText("One more thing.").count()).toBe(1);
 
   model.play(["Still here."]);
   await editor.send("Are you there?");
   await answered(editor, "Still here.");
   expect(JSON.stringify(model.requests.at(-1)!.messages)).toContain("Both tests pass");
+}
+
+test("a newcomer connects a model, has a task done, looks it over, and loses nothing to a kill", async () => {
+  await connectModel();
+  await correctKey();
+  await doTask();
+  await readAnswer();
+  await filterAuditLog();
+  await surviveKill();
 });

@@ -1,18 +1,24 @@
-import { expect, test } from "vitest";
-import { call } from "../support/model-server";
+import { beforeEach, expect, test } from "vitest";
+import { writeFiles } from "../support/folders";
+import { overwrite } from "../support/model-server";
 import { answered, button, eventually, freshChat, heldStep, useChat } from "./support/chat";
 
 const prices = Array.from({ length: 24 }, (_, i) => `pub const P${i + 1}: Sum = total(${i + 1}, "EUR");\n`).join("");
 const changed = (...lines: number[]) =>
   lines.reduce((text, n) => text.replace(`(${n}, "EUR")`, `(${n}, "USD")`), prices);
-const rewrite = (...lines: number[]) =>
-  call("edit_file", { filePath: "src/prices.rs", mode: "overwrite", content: changed(...lines) });
+const rewrite = (...lines: number[]) => overwrite("src/prices.rs", changed(...lines));
 
 const shared = useChat((model) => ({
   files: { "src/prices.rs": prices, "notes.txt": "" },
-  codebuddy: model.settings(),
+  codebuddy: { ...model.settings(), "verify.turns": false },
   settings: { "editor.quickSuggestions": { other: "off" }, "editor.acceptSuggestionOnEnter": "off" },
 }));
+beforeEach(async () => {
+  const { editor } = shared;
+  await editor.command("View: Close All Editors");
+  writeFiles(editor.folder, { "src/prices.rs": prices });
+  await freshChat(editor);
+});
 const lastCard = () => shared.editor.sidebar.getByRole("region", { name: /^Review/ }).last();
 const holds = (text: string) => eventually(() => expect(shared.editor.read("src/prices.rs")).toBe(text));
 
@@ -22,7 +28,6 @@ test("one hunk of three is accepted and its turn restored, while the user types 
   await editor.openFile("src/prices.rs");
   await editor.command("View: Split Editor Right");
   await editor.openFile("notes.txt");
-  await editor.openSidebar();
   const first = heldStep();
   model.play([first.step, "Only one of them, then."]);
   await editor.send("Use dollars");
@@ -75,7 +80,6 @@ test("one hunk of three is accepted and its turn restored, while the user types 
 
 test("a review is decided from the keyboard", async () => {
   const { editor, model } = shared;
-  await freshChat(editor);
   model.play([rewrite(2, 12, 22), "Two are changed."]);
   await editor.send("Again");
   await lastCard()
@@ -88,9 +92,10 @@ test("a review is decided from the keyboard", async () => {
 
 test("an applied change is kept or undone in the editor and in the chat, and /diff sums up", async () => {
   const { editor, model } = shared;
+  await editor.openFile("src/prices.rs");
   await editor.sidebar.getByLabel("Approval mode").selectOption("auto");
   await eventually(async () => expect(await editor.sidebar.getByLabel("Approval mode").inputValue()).toBe("auto"));
-  model.play([rewrite(2, 6, 12, 17, 22), "Three more."]);
+  model.play([rewrite(6, 12, 17), "Three more."]);
   await editor.send("More");
   await answered(editor, "Three more");
   const lenses = (name: string) => editor.page.locator(".codelens-decoration a", { hasText: name });
@@ -100,15 +105,15 @@ test("an applied change is kept or undone in the editor and in the chat, and /di
 
   await lenses("Undo").first().click();
   await eventually(async () => expect(await lenses("Keep").count()).toBe(2));
-  await holds(changed(2, 12, 17, 22));
+  await holds(changed(12, 17));
   await lenses("Keep").first().click();
   await eventually(async () => expect(await lenses("Keep").count()).toBe(1));
   await button(lastCard(), "Undo the rest").click();
-  await holds(changed(2, 12, 22));
+  await holds(changed(12));
 
   await editor.send("/diff");
   const sum = editor.sidebar.getByRole("region", { name: "Changes in this conversation" });
-  await sum.getByText("+3").first().waitFor();
+  await sum.getByText("+1").first().waitFor();
   await button(sum, "Open src/prices.rs in the diff editor").click();
   await editor.page.locator(".monaco-diff-editor .line-insert").first().waitFor({ state: "attached" });
   await editor.screenshot("review-conversation");
@@ -116,12 +121,11 @@ test("an applied change is kept or undone in the editor and in the chat, and /di
 
 test("a review that a reload cuts short leaves the file as it was", async () => {
   const { editor, model } = shared;
-  await freshChat(editor);
   model.play([rewrite(1)]);
   await editor.send("Once more");
   await button(lastCard(), "Accept all").waitFor();
   await editor.crash();
   await editor.openSidebar();
   await lastCard().getByText("Cancelled").waitFor();
-  expect(editor.read("src/prices.rs")).toBe(changed(2, 12, 22));
+  expect(editor.read("src/prices.rs")).toBe(prices);
 });

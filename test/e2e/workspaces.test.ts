@@ -19,13 +19,15 @@ const written = () => existsSync(path.join(shared.editor.folder, "web", "new.txt
 
 test("with no folder, the view and the commands ask for one", async () => {
   const { editor } = shared;
+  await editor.open(false);
   await editor.showContainer();
   await editor.page.getByText("CodeBuddy works on the code in a folder").waitFor();
   await editor.command("CodeBuddy: Explain");
   await editor.page.locator(".notifications-toasts").getByText("CodeBuddy works in a folder").waitFor();
 });
 
-test("in an untrusted workspace of two folders the agent reads both, and changes nothing", async () => {
+/** In an untrusted workspace of two folders the agent reads both, and changes nothing. */
+async function readWhileUntrusted() {
   const { editor, model } = shared;
   // The served editor now and then comes up without the folders of a workspace file, and then has none for any extension.
   await eventually(async () => {
@@ -43,9 +45,10 @@ test("in an untrusted workspace of two folders the agent reads both, and changes
     expect.stringContaining("restricted"),
   ]);
   expect(written()).toBe(false);
-});
+}
 
-test("once it is trusted, the same conversation can edit the second folder", async () => {
+/** Once it is trusted, the same conversation can edit the second folder. */
+async function editOnceTrusted() {
   const { editor, model } = shared;
   await editor.command("Workspaces: Manage Workspace Trust");
   await editor.page
@@ -63,4 +66,9 @@ test("once it is trusted, the same conversation can edit the second folder", asy
   await button(editor, "Accept all").press("Enter");
   await answered(editor, "Written.");
   expect(written()).toBe(true);
+}
+
+test("a workspace of two folders is only read until it is trusted", async () => {
+  await readWhileUntrusted();
+  await editOnceTrusted();
 });

@@ -47,6 +47,17 @@ describe("editing open documents", () => {
     assert.match(removal.text, /unsaved changes/);
   });
 
+  it("takes an edit back on disk too when the user has typed since, and can still save", async () => {
+    const file = "changes/typed.txt";
+    const document = await show(file, "one\ntwo\n");
+    const caller = testCaller();
+    await replace(file, "two", "2", caller);
+    await type(document, 0, "mine\n");
+    await (await runningApp()).core.checkpoints.restore([caller.turnId]);
+    assert.deepEqual([document.getText(), document.isDirty, disk(file)], ["mine\none\ntwo\n", true, "one\ntwo\n"]);
+    assert.ok(await document.save());
+  });
+
   it("saves a document that was clean, with its mark and line endings", async () => {
     const file = "changes/clean.txt";
     const document = await show(file, "\ufeffone\r\ntwo");
@@ -72,13 +83,13 @@ describe("editing open documents", () => {
     const document = await show(file, "one\ntwo\nthree\n");
     const { checkpoints } = (await runningApp()).core;
     const caller = testCaller();
-    await checkpoints.track(caller, async () => {
+    await checkpoints.track(caller, { sandboxed: false }, async () => {
       writeFiles({ [file]: "command\ntwo\nthree\n" });
       await until(() => document.getText().startsWith("command"));
       await type(document, 2, "mine\n");
       await document.save();
     });
-    await checkpoints.restore([caller.turnId]);
+    await checkpoints.restore([caller.turnId], { confirm: async () => true });
     assert.equal(disk(file), "one\ntwo\nmine\nthree\n");
   });
 });

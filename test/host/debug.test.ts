@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import path from "node:path";
 import * as vscode from "vscode";
-import { callTool, folder, until, uriOf, writeFiles } from "./support/app";
+import { callTool, folder, runningApp, testCaller, until, uriOf, writeFiles } from "./support/app";
 
 const text = async (tool: string, args: object = {}) => (await callTool(tool, args)).text;
 const control = (action: string) => text("debug_control", { action, timeoutMs: 90_000 });
@@ -80,6 +80,28 @@ describe("js-debug", () => {
     assert.match(await control("stop"), /has ended/);
     await until(() => !existsSync(`/proc/${pid}/fd/0`));
     assert.match(await text("debug_get_state"), /There is no debug session/);
+  });
+
+  it("in auto, runs a program and its child in the sandbox, and asks nothing", async function () {
+    const { gate } = (await runningApp()).core;
+    if (process.platform !== "linux" || process.env.SANDBOX_RUNTIME) return this.skip();
+    assert.equal(await gate.sandboxProblem(), undefined);
+    writeFiles({
+      "debug/parent.cjs": "require('child_process').fork(__dirname + '/cart.cjs').on('exit', process.exit);",
+    });
+    const caller = testCaller({ approve: async () => ({ choice: "deny" }) });
+    const unasked = async (tool: string, args: object) => (await callTool(tool, args, caller)).text;
+    const goOn = () => unasked("debug_control", { action: "continue", timeoutMs: 90_000 });
+    gate.choose({ mode: "auto" });
+    try {
+      const args = { program: "debug/parent.cjs", breakpoints: ["debug/cart.cjs:6"], timeoutMs: 90_000 };
+      assert.match(await unasked("debug_start", args), /^Paused \(breakpoint\) at debug\/cart\.cjs:6[^]*sum = 7/);
+      assert.equal(await unasked("debug_evaluate", { expression: "process.env.SANDBOX_RUNTIME" }), "'1'");
+      assert.match(await goOn(), /^Paused \(exception\)[^]*sum 7/);
+      assert.match(await goOn(), /has ended with exit code 1[^]*TypeError/);
+    } finally {
+      gate.choose({ mode: "ask" });
+    }
   });
 
   it("joins a session that the user started", async () => {

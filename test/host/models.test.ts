@@ -32,8 +32,8 @@ describe("the tools that need the editor", () => {
     core.models.override({ model: "scripted", baseUrl: model.baseUrl() });
     try {
       assert.equal(await (await (await core.conversations()).create()).send({ text: "Go" }), "done");
-      const { tools, results } = model.requests.at(-1)!;
-      for (const { name } of calls) assert.ok(tools.includes(name), name);
+      const { results } = model.requests.at(-1)!;
+      for (const { name } of calls) assert.ok(results[0]!.includes(name), name);
       assert.match(results[1]!, /models\/shown\.txt/);
       assert.match(results[2]!, /open_web_preview[^]*noSuchArgument/);
     } finally {

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as vscode from "vscode";
 import { callTool, runningApp, until, uriOf, writeFiles } from "./support/app";
 
-const mirrors = () => vscode.window.terminals.filter(({ name }) => name === "CodeBuddy");
+const mirrors = () => vscode.window.terminals.filter(({ name }) => name.startsWith("CodeBuddy"));
 
 async function shownText(terminal: vscode.Terminal) {
   terminal.show();

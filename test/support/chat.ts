@@ -2,7 +2,7 @@ import { onTestFinished, vi } from "vitest";
 import type { Conversation } from "../../src/agent/chat";
 import type { TranscriptItem } from "../../src/protocol/transcript";
 import { openCore, type CoreOptions } from "./core";
-import { startModelServer, type Script } from "./model-server";
+import { startModelServer, type Script, type ServerOptions } from "./model-server";
 
 export function itemsOf<Kind extends TranscriptItem["kind"]>(conversation: Conversation, kind: Kind) {
   return conversation.items.filter((item): item is TranscriptItem & { kind: Kind } => item.kind === kind);
@@ -22,16 +22,32 @@ export function waitingItem<Kind extends "approval" | "review" | "question" | "p
   });
 }
 
-export async function openModel(script: Script = []) {
-  const model = await startModelServer(script);
+/** Answers the question that is waiting, and returns once it no longer waits. */
+export async function answerQuestion(conversation: Conversation, text: string) {
+  const { id } = await waitingItem(conversation, "question");
+  await conversation.answer(id, { kind: "question", text });
+  await eventually(() => {
+    if (itemsOf(conversation, "question").find((item) => item.id === id)!.status === "waiting")
+      throw new Error("It still waits.");
+  });
+}
+
+export async function openModel(script: Script = [], options?: ServerOptions) {
+  const model = await startModelServer(script, options);
   onTestFinished(model.close);
   return model;
 }
 
 /** A new conversation in a real core, with a scripted model behind it. */
-export async function openChat(script: Script, options: CoreOptions & { provider?: string } = {}) {
-  const model = await openModel(script);
-  const opened = await openCore({ ...options, settings: { ...model.settings(options.provider), ...options.settings } });
+export async function openChat(
+  script: Script,
+  options: CoreOptions & { provider?: string; model?: string; server?: ServerOptions } = {},
+) {
+  const model = await openModel(script, options.server);
+  const opened = await openCore({
+    ...options,
+    settings: { ...model.settings(options.provider, options.model), ...options.settings },
+  });
   const conversations = await opened.core.conversations();
   const conversation = await conversations.create();
   return {

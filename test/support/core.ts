@@ -12,6 +12,7 @@ import type { Host } from "../../src/host/host";
 import { alreadyApproved } from "../../src/host/standing-answers";
 import type { ApprovalMode, ApprovalRequest, Profile } from "../../src/protocol/permissions";
 import type { ReviewRequest } from "../../src/protocol/review";
+import { noMetadataServices } from "./no-metadata.mjs";
 import { makeFolder, removeFolder, writeFiles, type Files } from "./folders";
 
 export interface CoreOptions {
@@ -33,9 +34,15 @@ export interface CoreOptions {
 /** The machine's environment without the developer's own keys and model servers, so that no test can reach them. */
 export function testEnvironment(home: string, extra: NodeJS.ProcessEnv = {}) {
   const own = Object.entries(process.env).filter(
-    ([name]) => !/API_KEY|AUTH_TOKEN|BASE_URL|OLLAMA_HOST|LANG(SMITH|CHAIN)/.test(name),
+    ([name]) => !/API_KEY|AUTH_TOKEN|BASE_URL|OLLAMA_HOST|LANG(SMITH|CHAIN)|^(AWS|AZURE|GOOGLE)_/.test(name),
   );
-  return { ...Object.fromEntries(own), CODEBUDDY_HOME: home, CODEBUDDY_NO_DISCOVERY: "1", ...extra };
+  return {
+    ...Object.fromEntries(own),
+    CODEBUDDY_HOME: home,
+    CODEBUDDY_NO_DISCOVERY: "1",
+    ...noMetadataServices,
+    ...extra,
+  };
 }
 
 /** A test that is not about language servers should not start one with each edit. */

@@ -1,6 +1,6 @@
 import path from "node:path";
-import { defaultModel } from "../../src/search/embedding/embedder";
-import { fetchModelFiles } from "../../src/search/embedding/model-files";
+import { defaultModel } from "../../src/index/search/embedding/embedder";
+import { fetchModelFiles } from "../../src/index/search/embedding/model-files";
 
 export const modelsFolder = path.join(import.meta.dirname, "..", "..", ".tools", "models");
 

@@ -1,9 +1,9 @@
 import { onTestFinished } from "vitest";
-import { parseFile } from "../../src/graph/parsing/parse-file";
-import type { Project } from "../../src/graph/project";
-import { ProjectSlot } from "../../src/graph/project-slot";
-import type { ArgsOf, Operations, ResultOf } from "../../src/indexer/contract";
-import { extensions } from "../../src/indexer/extensions";
+import { parseFile } from "../../src/index/graph/parsing/parse-file";
+import type { Project } from "../../src/index/graph/project";
+import { ProjectSlot } from "../../src/index/graph/project-slot";
+import type { ArgsOf, Operations, ResultOf } from "../../src/index/process/contract";
+import { extensions } from "../../src/index/process/extensions";
 import { makeFolder, removeFolder, type Files } from "./folders";
 
 export interface IndexedOptions {

@@ -12,7 +12,10 @@ const text = (value) => ({ content: [{ type: "text", text: value }] });
 const behaviours = {
   huge: () => text("x".repeat(5_000_000)),
   exit: () => (console.error("giving up"), process.exit(1)),
-  env: ({ say }) => text(process.env[say] ?? "unset"),
+  env: ({ say }) => text(say === "cwd" ? process.cwd() : (process.env[say] ?? "unset")),
+  svg: () => ({ content: [{ type: "image", mimeType: "image/svg+xml", data: btoa("<svg/>") }] }),
+  structured: () => ({ ...text("Found it."), structuredContent: { id: 7 } }),
+  hang: () => new Promise(() => undefined),
   fail: () => ({ ...text("it went wrong"), isError: true }),
 };
 

@@ -1,33 +1,38 @@
 import { useCallback, useEffect, useEffectEvent, useState } from "react";
-import type { EventType, FromWebview, RequestType, ToWebview } from "../../src/protocol/channel";
+import { CancellationToken, CancellationTokenSource, createMessageConnection } from "vscode-jsonrpc/browser";
+import type { Boxed, EventType, PageMessage, RequestType } from "../../src/protocol/channel";
+import { PostedMessageReader, PostedMessageWriter } from "../../src/protocol/message-port";
 
 declare function acquireVsCodeApi(): {
-  postMessage(message: FromWebview): void;
+  postMessage(message: PageMessage): void;
   getState(): Record<string, unknown> | undefined;
   setState(state: Record<string, unknown>): void;
 };
 
 const editor = acquireVsCodeApi();
-const pending = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
+const pageId = String(Math.random());
 const listeners = new Map<string, Set<(payload: unknown) => void>>();
-// Not from zero, so that a late answer to the page before a reload is not taken for one of ours.
-let lastId = Date.now() * 1000;
+const reader = new PostedMessageReader();
+const connection = createMessageConnection(
+  reader,
+  new PostedMessageWriter((message) => editor.postMessage({ pageId, message })),
+);
 
-window.addEventListener("message", ({ data, origin }: MessageEvent<ToWebview>) => {
-  if (origin !== window.origin) return;
-  if ("event" in data) return listeners.get(data.event)?.forEach((listener) => listener(data.payload));
-  const waiting = pending.get(data.id);
-  pending.delete(data.id);
-  if ("error" in data) waiting?.reject(new Error(data.error));
-  else waiting?.resolve(data.result);
+window.addEventListener("message", ({ data, origin }: MessageEvent<PageMessage>) => {
+  if (origin === window.origin && data.pageId === pageId) reader.receive(data.message);
 });
+connection.onNotification((event, params) =>
+  listeners.get(event)?.forEach((listener) => listener((params as Boxed).value)),
+);
+connection.listen();
 
 /** Asks the extension. Rejects with a message that is fit to show. */
-export function call<Params, Result>(type: RequestType<Params, Result>, params: NoInfer<Params>): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    pending.set(++lastId, { resolve, reject });
-    editor.postMessage({ id: lastId, method: type.method, params });
-  });
+export async function call<Params, Result>(
+  type: RequestType<Params, Result>,
+  params: NoInfer<Params>,
+  cancellation = CancellationToken.None,
+): Promise<Result> {
+  return (await connection.sendRequest<Boxed<Result>>(type.method, { value: params }, cancellation)).value;
 }
 
 /** Listens until the function that it gives is called. */
@@ -55,15 +60,16 @@ export interface Query<Result> {
 export function useQuery<Params, Result>(type: RequestType<Params, Result>, params: NoInfer<Params>): Query<Result> {
   const [answer, setAnswer] = useState<{ data?: Result; error?: string }>({});
   const [round, setRound] = useState(0);
-  const ask = useEffectEvent(() => call(type, params));
+  const ask = useEffectEvent((cancellation: CancellationToken) => call(type, params, cancellation));
   const key = JSON.stringify(params);
   useEffect(() => {
-    let current = true;
-    ask().then(
-      (data) => current && setAnswer({ data }),
-      (error: Error) => current && setAnswer({ error: error.message }),
+    const source = new CancellationTokenSource();
+    const { token } = source;
+    ask(token).then(
+      (data) => token.isCancellationRequested || setAnswer({ data }),
+      (error: Error) => token.isCancellationRequested || setAnswer({ error: error.message }),
     );
-    return () => void (current = false);
+    return () => source.cancel();
   }, [type, key, round]);
   return { ...answer, refresh: useCallback(() => setRound((last) => last + 1), []) };
 }

@@ -4,20 +4,23 @@ import { rm } from "node:fs/promises";
 import path from "node:path";
 import { ToolError } from "../../base/errors";
 import { Emitter } from "../../base/events";
+import { some } from "../../base/words";
 import type { ConversationSummary } from "../../protocol/transcript";
 import type { Conversation, Conversations } from "../chat";
 import type { AgentServices } from "../environment";
 import { exportMarkdown } from "./export";
+import { writeFork } from "./fork";
 import { conversationFile, listStored, mentions } from "./listing";
 import { formatVersion } from "./records";
-import { Session } from "./session";
-import { createWorktree, deleteWorktree } from "./worktree";
+import { OpenConversation } from "./open-conversation";
+import { worktreeSetup } from "./settings";
+import { createWorktree } from "./worktree";
 
 /** A workspace's conversations: one append-only file each, in the user's data folder. */
 export class ConversationStore implements Conversations {
   private readonly changed = new Emitter<ConversationSummary>();
   readonly onDidChange = this.changed.event;
-  private readonly sessions = new Map<string, Session>();
+  private readonly instances = new Map<string, OpenConversation>();
   private readonly folder: string;
 
   constructor(private readonly services: AgentServices) {
@@ -30,7 +33,7 @@ export class ConversationStore implements Conversations {
       const matches =
         summary.title.toLowerCase().includes(query.toLowerCase()) ||
         (await mentions(conversationFile(this.folder, summary.id), query));
-      if (matches) found.push({ ...summary, activity: this.sessions.get(summary.id)?.state.activity ?? "idle" });
+      if (matches) found.push({ ...summary, activity: this.instances.get(summary.id)?.state.activity ?? "idle" });
     }
     return found.sort((a, b) => b.updated - a.updated);
   }
@@ -38,33 +41,46 @@ export class ConversationStore implements Conversations {
   async create({ worktree = false } = {}): Promise<Conversation> {
     const id = randomUUID();
     const checkout = worktree ? await createWorktree(this.services, id) : undefined;
-    const session = this.session(id);
-    if (checkout) session.journal.setFacts({ worktree: checkout });
-    return session;
+    const conversation = this.instance(id);
+    if (checkout) conversation.journal.setMetadata({ worktree: checkout });
+    if (checkout && this.services.host.settings.get(worktreeSetup).trim()) void conversation.setUpWorktree();
+    return conversation;
   }
 
-  async open(id: string): Promise<Session> {
-    if (!this.sessions.has(id) && !(/^[\w-]+$/.test(id) && existsSync(conversationFile(this.folder, id)))) {
+  async open(id: string): Promise<OpenConversation> {
+    if (!this.instances.has(id) && !(/^[\w-]+$/.test(id) && existsSync(conversationFile(this.folder, id)))) {
       throw new ToolError("That conversation does not exist any more.");
     }
-    const session = this.session(id);
-    if (session.state.activity === "idle") await session.journal.catchUp();
-    return session;
+    const conversation = this.instance(id);
+    await conversation.refresh();
+    return conversation;
+  }
+
+  async fork(id: string, itemId: string): Promise<Conversation> {
+    const forkId = randomUUID();
+    await writeFork((await this.open(id)).journal, itemId, conversationFile(this.folder, forkId));
+    return this.open(forkId);
   }
 
   async rename(id: string, title: string): Promise<void> {
     if (!title.trim()) throw new ToolError("A conversation's title cannot be empty.");
-    (await this.open(id)).journal.setFacts({ title: title.trim() });
+    (await this.open(id)).journal.setMetadata({ title: title.trim() });
   }
 
-  async delete(id: string): Promise<void> {
-    const session = await this.open(id);
-    await session.close();
-    this.sessions.delete(id);
-    const { worktree } = session.journal.facts;
-    if (worktree) await deleteWorktree(this.services, worktree);
-    await rm(session.journal.file, { force: true });
-    this.changed.fire(session.state);
+  async delete(id: string, confirm?: (unmerged: string[]) => Promise<boolean>): Promise<boolean> {
+    const conversation = await this.open(id);
+    await conversation.stop("all");
+    const unmerged = (await conversation.worktree()?.unmergedWork()) ?? [];
+    if (unmerged.length && !confirm) {
+      throw new ToolError(`Its worktree has work that was not brought back: ${some(unmerged)}. Bring that back first.`);
+    }
+    if (unmerged.length && !(await confirm?.(unmerged))) return false;
+    await conversation.close();
+    this.instances.delete(id);
+    await conversation.worktree()?.delete();
+    await rm(conversation.journal.file, { force: true });
+    this.changed.fire(conversation.state);
+    return true;
   }
 
   async export(id: string, format: "markdown" | "json"): Promise<string> {
@@ -74,20 +90,20 @@ export class ConversationStore implements Conversations {
   }
 
   async dispose(): Promise<void> {
-    await Promise.all([...this.sessions.values()].map((session) => session.close()));
+    await Promise.all([...this.instances.values()].map((conversation) => conversation.close()));
   }
 
-  private session(id: string): Session {
-    const known = this.sessions.get(id);
+  private instance(id: string): OpenConversation {
+    const known = this.instances.get(id);
     if (known) return known;
-    const session = new Session(id, conversationFile(this.folder, id), this.services);
+    const conversation = new OpenConversation(id, conversationFile(this.folder, id), this.services);
     let last = "";
-    session.onEvent((event) => {
+    conversation.onEvent((event) => {
       const now = event.type === "state" ? `${event.state.activity} ${event.state.title}` : last;
-      if (now !== last) this.changed.fire(session.state);
+      if (now !== last) this.changed.fire(conversation.state);
       last = now;
     });
-    this.sessions.set(id, session);
-    return session;
+    this.instances.set(id, conversation);
+    return conversation;
   }
 }

@@ -1,13 +1,15 @@
 import { randomUUID } from "node:crypto";
 import { statSync } from "node:fs";
+import { Queue } from "../../base/async";
 import { messageOf } from "../../base/errors";
 import { Emitter } from "../../base/events";
 import { appendJsonLine } from "../../base/json-lines";
+import { isLocked } from "../../base/lock";
 import { clipMiddle } from "../../base/words";
 import type { ConversationEvent, TranscriptItem } from "../../protocol/transcript";
-import type { History, NewItem, Stage } from "../loop/turn";
-import { formatVersion, type Facts, type LogRecord } from "./records";
-import { Contents, replay } from "./replay";
+import type { MessageHistory, NewItem, Transcript } from "../loop/turn";
+import { formatVersion, type Metadata, type LogRecord } from "./records";
+import { ConversationContents, replay } from "./replay";
 
 /** Streamed text reaches the disk this often, so a kill loses no more than this much of it. */
 const flushIntervalMs = 250;
@@ -21,10 +23,15 @@ const sizeOf = (file: string): number => statSync(file, { throwIfNoEntry: false 
 export class Journal {
   private readonly events = new Emitter<ConversationEvent>();
   readonly onEvent = this.events.event;
-  private readonly factsChanged = new Emitter<void>();
-  readonly onFactsChanged = this.factsChanged.event;
-  contents = new Contents();
+  private readonly metadataChanged = new Emitter<void>();
+  readonly onMetadataChanged = this.metadataChanged.event;
+  contents = new ConversationContents();
   updated = Date.now();
+  /** Whether this window holds the file's lock. */
+  isLockedHere = false;
+  /** Whether another window had a turn running when the file was last read. */
+  runsElsewhere = false;
+  private readonly reads = new Queue();
   private unwritten: LogRecord[] = [];
   private knownSize = 0;
   private timer?: NodeJS.Timeout;
@@ -37,42 +44,52 @@ export class Journal {
     private readonly warn: (message: string) => void,
   ) {}
 
-  get facts(): Facts {
-    return this.contents.facts;
+  get metadata(): Metadata {
+    return this.contents.metadata;
   }
 
   get isStored(): boolean {
     return this.knownSize > 0;
   }
 
-  /** Reads the file if it has grown since we last did: it is new to us, or another window has added to it. */
-  async catchUp(): Promise<void> {
-    if (sizeOf(this.file) !== this.knownSize) await this.reload();
+  /** Reads the file if it is new to us, or if another window has added to it or has died while it ran a turn. */
+  reloadIfChanged(): Promise<void> {
+    return this.reads.run(async () => {
+      if (sizeOf(this.file) !== this.knownSize || (this.runsElsewhere && !this.isLockedElsewhere()))
+        await this.reload();
+    });
   }
 
-  /** Records that need the whole file read again to take effect. */
-  async travel(record: Extract<LogRecord, { type: "rewind" | "redo" }>): Promise<void> {
-    this.write(record);
-    await this.reload();
+  /** Hides a turn and all after it. The file is read again, since later records may depend on the hidden ones. */
+  async rewind(turnId: string): Promise<void> {
+    this.write({ type: "rewind", turnId });
+    await this.reads.run(() => this.reload());
   }
 
-  setFacts(facts: Partial<Facts>): void {
+  /** Brings back what the last rewind hid. */
+  async redo(): Promise<void> {
+    this.write({ type: "redo" });
+    await this.reads.run(() => this.reload());
+  }
+
+  setMetadata(facts: Partial<Metadata>): void {
     this.record({ type: "facts", facts });
-    this.factsChanged.fire();
+    this.metadataChanged.fire();
   }
 
-  history(turnId: string): History {
-    const messages = (): Contents["messages"] => this.contents.messages;
+  history(turnId: string): MessageHistory {
+    const messages = (): ConversationContents["messages"] => this.contents.messages;
     return {
       get messages() {
         return messages();
       },
       add: (message) => this.record({ type: "message", turnId, message }),
+      mask: (callIds) => this.record({ type: "mask", turnId, callIds }),
       replace: (next) => this.record({ type: "compaction", turnId, messages: next }),
     };
   }
 
-  stage(turnId: string): Stage {
+  transcript(turnId: string): Transcript {
     return {
       show: (draft) => {
         const item = { id: randomUUID().slice(-12), turnId, ...draft } as TranscriptItem;
@@ -101,7 +118,7 @@ export class Journal {
     clearTimeout(this.timer);
     this.timer = undefined;
     // An empty conversation leaves no file behind.
-    if (!this.unwritten.length || (!this.isStored && !this.contents.items.length && !this.facts.worktree)) return;
+    if (!this.unwritten.length || (!this.isStored && !this.contents.items.length && !this.metadata.worktree)) return;
     try {
       const isCurrent = sizeOf(this.file) === this.knownSize;
       if (!sizeOf(this.file)) appendJsonLine(this.file, { type: "header", version: formatVersion });
@@ -118,14 +135,22 @@ export class Journal {
     }
   }
 
+  private isLockedElsewhere(): boolean {
+    return !this.isLockedHere && isLocked(this.file);
+  }
+
   private async reload(): Promise<void> {
     this.flush();
+    // Asked before and after, since a turn may begin or end in another window while the file is read.
+    const wasLocked = this.isLockedElsewhere();
     const stats = statSync(this.file, { throwIfNoEntry: false });
     this.contents = await replay(this.file);
+    this.runsElsewhere = Boolean(this.metadata.openTurn) && (wasLocked || this.isLockedElsewhere());
+    this.contents.closeUnfinished(this.runsElsewhere);
     this.knownSize = stats?.size ?? 0;
     this.updated = stats?.mtimeMs ?? this.updated;
     this.events.fire({ type: "reset" });
-    this.factsChanged.fire();
+    this.metadataChanged.fire();
   }
 
   private append(id: string, field: "text" | "reasoning", text: string): void {

@@ -17,7 +17,7 @@ export function conversationFile(folder: string, id: string): string {
 
 async function describe(file: string, size: number): Promise<z.infer<typeof entry>> {
   try {
-    const { facts, items } = await replay(file);
+    const { metadata: facts, items } = await replay(file);
     const first = items.find((item) => item.kind === "user");
     return {
       size,

@@ -2,12 +2,12 @@ import { abortable } from "../../base/async";
 import { Emitter } from "../../base/events";
 import type { UserChannel } from "../../host/caller";
 import type { Answer } from "../../protocol/transcript";
-import type { NewItem, Stage } from "../loop/turn";
+import type { NewItem, Transcript } from "../loop/turn";
 
 type Kind = Exclude<Answer["kind"], "plan">;
 type AnswerTo<K extends Kind> = Extract<Answer, { kind: K }>;
 
-/** What a running turn is waiting to hear from the user. Each question is a row of the chat. */
+/** What a running turn is waiting for the user to answer. Each question is a row of the chat. */
 export class Questions {
   private readonly changed = new Emitter<void>();
   readonly onDidChange = this.changed.event;
@@ -23,20 +23,29 @@ export class Questions {
     if (question?.kind === answer.kind) question.settle(answer);
   }
 
-  channel(stage: Stage, parentId?: string): UserChannel {
+  channel(transcript: Transcript, parentId?: string): UserChannel {
     const status = "waiting";
     return {
       approve: async (request, signal) =>
-        (await this.ask(stage, { kind: "approval", parentId, request, status }, signal, ({ answer }) => ({ answer })))
-          .answer,
+        (
+          await this.ask(transcript, { kind: "approval", parentId, request, status }, signal, ({ answer }) => ({
+            answer,
+          }))
+        ).answer,
       review: async ({ changeSetId, label, paths }, signal) =>
-        (await this.ask(stage, { kind: "review", parentId, changeSetId, label, paths, status }, signal, () => ({})))
-          .decision,
+        (
+          await this.ask(
+            transcript,
+            { kind: "review", parentId, changeSetId, label, paths, status },
+            signal,
+            () => ({}),
+          )
+        ).decision,
       showApplied: ({ changeSetId, label, paths }) =>
-        void stage.show({ kind: "review", parentId, changeSetId, label, paths, status: "applied" }),
+        void transcript.show({ kind: "review", parentId, changeSetId, label, paths, status: "applied" }),
       ask: async (question, options, signal) =>
         (
-          await this.ask(stage, { kind: "question", parentId, question, options, status }, signal, ({ text }) => ({
+          await this.ask(transcript, { kind: "question", parentId, question, options, status }, signal, ({ text }) => ({
             answer: text,
           }))
         ).text,
@@ -44,22 +53,22 @@ export class Questions {
   }
 
   private async ask<K extends Kind>(
-    stage: Stage,
+    transcript: Transcript,
     item: NewItem & { kind: K },
     signal: AbortSignal,
     shown: (answer: AnswerTo<K>) => object,
   ): Promise<AnswerTo<K>> {
     signal.throwIfAborted();
     const { promise, resolve } = Promise.withResolvers<Answer>();
-    const id = stage.show(item);
+    const id = transcript.show(item);
     this.open.set(id, { kind: item.kind, settle: resolve });
     this.changed.fire();
     try {
       const answer = (await abortable(promise, signal)) as AnswerTo<K>;
-      stage.update(id, { status: "answered", ...shown(answer) });
+      transcript.update(id, { status: "answered", ...shown(answer) });
       return answer;
     } catch (error) {
-      stage.update(id, { status: "cancelled" });
+      transcript.update(id, { status: "cancelled" });
       throw error;
     } finally {
       this.open.delete(id);

@@ -1,64 +1,99 @@
-import { AsyncLocalStorage } from "node:async_hooks";
-import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
-import { createDeepAgent } from "deepagents";
-import { createMiddleware, MiddlewareError, type AgentMiddleware } from "langchain";
-import type { Role } from "../../knowledge/custom-roles";
+// The agent loop: ask the model, run its calls, and ask again, until it answers without a call and may stop.
+import { Annotation, END, START, StateGraph, type Runtime } from "@langchain/langgraph";
+import { ModelError } from "../models/model-error";
+import { emptyAnswerPrompt } from "../prompts";
 import type { Agent } from "./agent";
-
-/** A turn ends by itself, by Stop, by the repetition watch or by the spending cap, and never by a count of steps. */
-const recursionLimit = 1_000_000;
-
-/** Graph middleware wraps what is thrown inside it. */
-function unwrapped(error: unknown): never {
-  while (MiddlewareError.isInstance(error) && error.cause) error = error.cause;
-  throw error;
-}
+import { isSentBackByTests } from "./hand-back";
+import { isSentBackByHook } from "./stop-hooks";
+import { runToolCalls, type FinishedCall, type PendingCall } from "./tool-calls";
+import { TurnPaused } from "./turn";
 
 /**
- * deepagents swaps a built-in middleware for one of the same name, and that is the only way to keep its own file tools
- * out of every subagent. Ours takes each answer and each call to the agent that is speaking.
+ * What passes between the nodes. The messages are not here: the conversation's journal is the only history, since
+ * checkpoints of a growing state would grow with the square of a conversation's length.
  */
-function ownMiddleware(speaking: AsyncLocalStorage<Agent>): AgentMiddleware[] {
-  const agent = (): Agent => {
-    const current = speaking.getStore();
-    if (!current) throw new Error("The graph ran outside any agent.");
-    return current;
-  };
-  const door = createMiddleware({
-    name: "FilesystemMiddleware",
-    wrapModelCall: () => agent().answer(),
-    wrapToolCall: (request, handler) => {
-      // Once the pipeline has allowed a `task` call, deepagents' own tool runs the subagent's graph.
-      const tool = agent().toolFor(request.toolCall.name, (subagent, description) => {
-        const toolCall = { ...request.toolCall, args: { description, subagent_type: subagent.name } };
-        return speaking.run(subagent, async () => handler({ ...request, toolCall })).catch(unwrapped);
-      });
-      return handler({ ...request, tool });
-    },
-  });
-  // History is summarized and repaired where it is stored, so the graph's own two steps for that are switched off.
-  return [
-    door,
-    createMiddleware({ name: "SummarizationMiddleware" }),
-    createMiddleware({ name: "patchToolCallsMiddleware" }),
-  ];
-}
+const State = Annotation.Root({
+  /** The text of the model's latest answer. */
+  answer: Annotation<string>,
+  calls: Annotation<PendingCall[]>,
+  results: Annotation<FinishedCall[]>,
+  /** The latest answer had neither text nor calls, so the model is asked once more. */
+  wasEmpty: Annotation<boolean>,
+  isDone: Annotation<boolean>,
+  /** How often a hook has sent the agent back. */
+  objections: Annotation<number>,
+  /** How often a broken test has. */
+  handBacks: Annotation<number>,
+});
+type State = typeof State.State;
 
-/** Runs the main agent until it answers without a call. The graph holds no state between runs. */
-export async function runGraph(main: Agent, model: BaseChatModel, roles: Role[]): Promise<void> {
-  const speaking = new AsyncLocalStorage<Agent>();
-  try {
-    const middleware = ownMiddleware(speaking);
-    const subagents = roles.map(({ name, description, prompt }) => ({
-      name,
-      description,
-      systemPrompt: prompt,
-      middleware,
-    }));
-    const graph = createDeepAgent({ model, middleware, subagents });
-    const start = { messages: [{ role: "user", content: "" }] };
-    await speaking.run(main, () => graph.invoke(start, { recursionLimit })).catch(unwrapped);
-  } finally {
-    speaking.disable();
+const Context = Annotation.Root({ agent: Annotation<Agent> });
+type Step = (state: State, runtime: Runtime<typeof Context.State>) => Promise<Partial<State>>;
+
+const callModel: Step = async ({ results, wasEmpty }, { context }) => {
+  const { agent } = context!;
+  const { turn } = agent;
+  turn.signal.throwIfAborted();
+  const halt = results.find((result) => result.halt)?.halt;
+  if (halt) throw new TurnPaused(`A hook ended the turn: ${halt}`);
+  const wasSteered = await agent.takeSteering();
+  if (results.length && agent.repetition.isStuckAfter(results) && !wasSteered) {
+    throw new TurnPaused(
+      `Paused: ${agent.isMain ? "the agent" : agent.name} keeps repeating a step with the same result. Tell it what to try instead.`,
+    );
   }
+
+  const { model, message, refusals, isCut } = await agent.step.next();
+  const { text, calls } = message;
+  const isEmpty = !text.trim() && !calls.length;
+  if (!isEmpty) agent.history.add(message);
+  if (agent.isMain) turn.setContextUse(agent.step.contextUse(model));
+  if (isCut && !calls.length)
+    throw new ModelError("The answer was cut off at the model's output limit.", "final", "retry");
+  if (isEmpty && wasEmpty) throw new ModelError(`${model.target.model} gave an empty answer twice.`, "final", "retry");
+  if (isEmpty) agent.history.add({ role: "note", text: emptyAnswerPrompt });
+  return {
+    answer: text,
+    calls: calls.map((call) => ({ call, refusal: refusals.get(call.id) })),
+    results: [],
+    wasEmpty: isEmpty,
+  };
+};
+
+const callTools: Step = async ({ calls }, { context }) => ({ results: await runToolCalls(context!.agent, calls) });
+
+/** The model has answered without a call. It goes on if more has come for it, a hook objects, or it broke a test. */
+const finish: Step = async ({ answer, objections, handBacks }, { context }) => {
+  const { agent } = context!;
+  if (await agent.takeSteering()) return { isDone: false };
+  if (await isSentBackByHook(agent, answer, objections)) return { isDone: false, objections: objections + 1 };
+  if (await isSentBackByTests(agent, handBacks)) return { isDone: false, handBacks: handBacks + 1 };
+  // The user may have written while the tests ran.
+  return { isDone: !(await agent.takeSteering()) };
+};
+
+const graph = new StateGraph(State, Context)
+  .addNode("model", callModel)
+  .addNode("tools", callTools)
+  .addNode("finish", finish)
+  .addEdge(START, "model")
+  .addConditionalEdges("model", ({ calls, wasEmpty }) => (calls.length ? "tools" : wasEmpty ? "model" : "finish"), [
+    "tools",
+    "model",
+    "finish",
+  ])
+  .addEdge("tools", "model")
+  .addConditionalEdges("finish", ({ isDone }) => (isDone ? END : "model"), ["model", END])
+  .compile();
+
+/** A turn ends by itself, by Stop, by the repetition check or by the spending cap, and never by a count of steps. */
+const recursionLimit = 1_000_000;
+
+/** Runs the main agent or a subagent to its end, and gives its last answer. */
+export async function runAgent(agent: Agent): Promise<string> {
+  const { answer } = await graph.invoke(
+    { results: [], objections: 0, handBacks: 0 },
+    { context: { agent }, recursionLimit },
+  );
+  return answer;
 }

@@ -1,30 +1,23 @@
-import type { StructuredTool } from "@langchain/core/tools";
 import { count } from "../../base/words";
-import type { Role } from "../../knowledge/custom-roles";
-import type { PromptSection } from "../../knowledge/guidance";
 import type { ContextUse } from "../../protocol/transcript";
 import { estimateText, estimateTokens, type Message } from "../messages";
 import type { ModelAnswer } from "../models/answer-builder";
 import type { ChatModel } from "../models/chat-model";
 import { ModelError } from "../models/model-error";
-import { costOf } from "../models/prices";
+import { imageProblem } from "../models/prompt";
 import { requestAnswer, type ModelRequest } from "../models/request";
-import { summaryPrompt } from "../prompts";
-import { clipToFit, compact } from "./compaction";
-import type { History, Turn } from "./turn";
+import { compactAtSetting } from "../models/settings";
+import { summaryPrompt, withToolNames } from "../prompts";
+import type { Agent } from "./agent";
+import { clipToFit, compact, type Summarizer } from "./compaction";
+import { resultsToMask } from "./masking";
 
-/** History is summarized when the request fills this much of the window. The rest is for the answer. */
+/** History is shortened when the request fills this much of the window. The rest is for the answer. */
 const fullShare = 0.8;
 const minimumRoom = 500;
 const maxShrinks = 4;
-
-export interface Speaker {
-  name: string;
-  role?: Role;
-  parentId?: string;
-  history: History;
-  sections: PromptSection[];
-}
+/** The parts of the system prompt that the context meter shows by themselves. */
+const meteredSections = ["Skills", "Rules", "Memory"];
 
 /** Gets one agent's next answer: it fits the history into the window, streams to the chat, and falls back if it must. */
 export class ModelStep {
@@ -32,59 +25,49 @@ export class ModelStep {
   /** The provider's count of the last request, divided by our estimate of it. */
   private calibration = 1;
 
-  constructor(
-    private readonly turn: Turn,
-    private readonly speaker: Speaker,
-  ) {}
+  constructor(private readonly agent: Agent) {}
 
-  async next(tools: StructuredTool[]): Promise<ModelAnswer & { model: ChatModel }> {
-    const { history } = this.speaker;
+  async next(): Promise<ModelAnswer & { model: ChatModel }> {
+    const { turn, role } = this.agent;
     for (let shrinks = 0; ;) {
-      const model = this.fallback ?? (await this.turn.modelFor(this.speaker.role));
-      const room = this.roomIn(model, tools);
-      if (estimateTokens(history.messages) > room) await this.summarize(model, room);
+      const model = this.fallback ?? (await turn.modelFor(role));
+      await turn.spending.checkCap(model);
+      await this.fit(model);
       try {
-        return { ...(await this.stream(model, tools)), model };
+        return { ...(await this.stream(model)), model };
       } catch (error) {
         if (!(error instanceof ModelError)) throw error;
-        if (error.kind === "too_long" && shrinks++ < maxShrinks && (await this.shrink(model, error, tools))) continue;
-        const other = this.fallback ? undefined : await this.turn.fallbackFor(model);
+        if (error.kind === "too_long" && shrinks++ < maxShrinks && (await this.shrink(model, error))) continue;
+        if (error.kind === "stale_reasoning" && this.dropReasoning()) continue;
+        const other = this.fallback ? undefined : await turn.fallbackFor(model);
         if (!other) throw error;
-        this.notice("warn", `${error.message} Going on with ${other.target.model}.`);
+        this.agent.notice("warn", `${error.message} Going on with ${other.target.model}.`);
         this.fallback = other;
       }
     }
   }
 
-  /** Replaces the older history, or with `keepNewest` off all of it, by a summary. */
-  async summarize(model: ChatModel, room: number, keepNewest = true): Promise<void> {
-    const { history } = this.speaker;
-    const { signal } = this.turn;
-    const write = async (text: string): Promise<string | undefined> => {
-      try {
-        const answer = await this.ask(model, { system: summaryPrompt, messages: [{ role: "user", text }], signal });
-        return answer.message.text.trim() || undefined;
-      } catch (error) {
-        if (error instanceof ModelError && error.kind === "too_long") return undefined;
-        throw error;
-      }
-    };
-    this.replaceHistory(await compact(history.messages, room, write, keepNewest));
+  /** Replaces the older history, or with `keepNewest` off all of it, by a summary. Says whether that made it shorter. */
+  async summarize(model: ChatModel, room: number, keepNewest = true): Promise<boolean> {
+    const { history, context } = this.agent;
+    await context.update(model.family);
+    const before = history.messages;
+    const wasShortened = this.replaceHistory(await compact(before, room, this.summarizer(model), keepNewest));
+    await context.update(model.family);
+    if (wasShortened) context.reintroduce(before);
+    return wasShortened;
   }
 
-  contextUse(model: ChatModel, tools: StructuredTool[]): ContextUse {
-    const { sections, history } = this.speaker;
+  contextUse(model: ChatModel): ContextUse {
+    const { context, history } = this.agent;
     const tokensOf = (isWanted: (message: Message) => boolean): number =>
       estimateTokens(history.messages.filter(isWanted));
+    const sections = Map.groupBy(context.system?.sections.filter(({ text }) => text) ?? [], ({ label }) =>
+      meteredSections.includes(label) ? label : "Instructions",
+    );
     const parts = [
-      ...[...Map.groupBy(sections, ({ label }) => label)].map(([label, own]) => ({
-        label,
-        tokens: estimateText(own.map(({ text }) => text).join()),
-      })),
-      {
-        label: "Tools",
-        tokens: estimateText(JSON.stringify(tools.map(({ name, description, schema }) => [name, description, schema]))),
-      },
+      ...[...sections].map(([label, own]) => ({ label, tokens: estimateText(own.map(({ text }) => text).join()) })),
+      { label: "Tools", tokens: estimateText(JSON.stringify(context.tools(model.family))) },
       { label: "Messages", tokens: tokensOf(({ role }) => role !== "tool") },
       { label: "Tool results", tokens: tokensOf(({ role }) => role === "tool") },
     ];
@@ -94,11 +77,50 @@ export class ModelStep {
     };
   }
 
+  /** Hides old results when that pays, and summarizes when the history is too long all the same. */
+  private async fit(model: ChatModel): Promise<void> {
+    const { history, context } = this.agent;
+    await context.update(model.family);
+    const room = this.roomIn(model);
+    const old = resultsToMask(history.messages, room);
+    if (old.length) {
+      history.mask(old);
+      this.agent.notice(
+        "info",
+        `${count(old.length, "old tool result")} hidden from the model, which can read any of them again.`,
+      );
+    }
+    if (estimateTokens(history.messages) > room) await this.summarize(model, room);
+  }
+
+  private summarizer(model: ChatModel): Summarizer {
+    const write = async (request: ModelRequest): Promise<string | undefined> => {
+      try {
+        const { message, isCut } = await this.ask(model, request);
+        return isCut || message.calls.length ? undefined : message.text.trim() || undefined;
+      } catch (error) {
+        if (error instanceof ModelError && ["too_long", "stale_reasoning"].includes(error.kind)) return undefined;
+        throw error;
+      }
+    };
+    const request = this.request(model);
+    const asked: Message = { role: "note", text: summaryPrompt };
+    return {
+      inPlace: async () =>
+        this.estimate(model) < model.contextTokens * 0.95
+          ? write({ ...request, messages: [...request.messages, asked] })
+          : undefined,
+      fromTranscript: (text) =>
+        write({ system: [summaryPrompt], messages: [{ role: "user", text }], signal: request.signal }),
+    };
+  }
+
   /** The estimated tokens that the history may take. */
-  private roomIn(model: ChatModel, tools: StructuredTool[]): number {
-    const fixed = this.estimate(model, tools) - estimateTokens(this.speaker.history.messages);
+  private roomIn(model: ChatModel): number {
+    const fixed = this.estimate(model) - estimateTokens(this.agent.history.messages);
     const room = (model.contextTokens * fullShare) / this.calibration - fixed;
-    if (room >= minimumRoom) return room;
+    const wanted = model.host.settings.get(compactAtSetting) || Infinity;
+    if (room >= minimumRoom) return Math.min(room, Math.max(wanted / this.calibration - fixed, minimumRoom));
     const sizes = `the instructions and tools alone take about ${count(fixed, "token")} of ${model.contextTokens.toLocaleString("en-US")}`;
     throw new ModelError(
       `The context window of ${model.target.model} is too small: ${sizes}, so raise codebuddy.model.contextTokens or pick another model.`,
@@ -107,65 +129,85 @@ export class ModelStep {
     );
   }
 
-  private estimate(model: ChatModel, tools: StructuredTool[]): number {
-    return Math.round(
-      this.contextUse(model, tools).parts.reduce((sum, { tokens }) => sum + tokens, 0) / this.calibration,
-    );
+  private estimate(model: ChatModel): number {
+    return Math.round(this.contextUse(model).parts.reduce((sum, { tokens }) => sum + tokens, 0) / this.calibration);
   }
 
   /** The provider knows its window better than we do. Says whether the request got any smaller. */
-  private async shrink(model: ChatModel, error: ModelError, tools: StructuredTool[]): Promise<boolean> {
-    const { history } = this.speaker;
+  private async shrink(model: ChatModel, error: ModelError): Promise<boolean> {
+    const { history } = this.agent;
     const before = estimateTokens(history.messages);
+    // What was just refused does not fit, whatever the catalogue says.
     model.contextTokens = Math.min(model.contextTokens, error.details.contextLimit ?? Infinity);
-    const room = Math.min(before * 0.6, this.roomIn(model, tools));
+    const room = Math.min(before * 0.6, this.roomIn(model));
     const results = estimateTokens(history.messages.filter(({ role }) => role === "tool"));
-    if (before - results < room / 2) this.replaceHistory(clipToFit(history.messages, room));
-    else await this.summarize(model, room);
-    return estimateTokens(history.messages) < before;
+    if (before - results < room / 2) return this.replaceHistory(clipToFit(history.messages, room));
+    const { fromTranscript } = this.summarizer(model);
+    return this.replaceHistory(await compact(history.messages, room, { fromTranscript }));
   }
 
-  private replaceHistory(messages: Message[]): void {
-    const { history } = this.speaker;
+  /** Takes signed reasoning out of the history, after the provider has refused it. Says whether there was any. */
+  private dropReasoning(): boolean {
+    const { history } = this.agent;
+    if (!history.messages.some((message) => message.role === "assistant" && message.native)) return false;
+    history.replace(
+      history.messages.map((message) => (message.role === "assistant" ? { ...message, native: undefined } : message)),
+    );
+    return true;
+  }
+
+  private replaceHistory(messages: Message[]): boolean {
+    const { history } = this.agent;
     const [before, after] = [estimateTokens(history.messages), estimateTokens(messages)];
-    if (after >= before) return;
+    if (after >= before) return false;
     history.replace(messages);
-    this.notice(
+    this.agent.notice(
       "info",
       `The history was shortened from about ${count(before, "token")} to ${after.toLocaleString("en-US")}. The chat keeps all of it.`,
     );
+    return true;
   }
 
-  private async stream(model: ChatModel, tools: StructuredTool[]): Promise<ModelAnswer> {
-    const { stage, signal } = this.turn;
-    const { name, parentId, history, sections } = this.speaker;
+  private request(model: ChatModel): ModelRequest {
+    const { context, history, turn, name } = this.agent;
+    const [instructions = "", ...rest] = context.system?.sections.map(({ text }) => text).filter(Boolean) ?? [];
+    return {
+      system: [withToolNames(instructions, turn.checkout.tools.builtIn, model.family), rest.join("\n\n")],
+      messages: [...history.messages],
+      tools: context.tools(model.family),
+      cacheKey: `${turn.conversationId}-${name}`.slice(0, 64),
+      signal: turn.signal,
+    };
+  }
+
+  private async stream(model: ChatModel): Promise<ModelAnswer> {
+    const { turn, name, parentId, history } = this.agent;
+    const { transcript, signal } = turn;
     let row: { id: string; text: string } | undefined;
     const closeRow = (change = {}): void => {
-      if (row) stage.update(row.id, { streaming: false, ...change });
+      if (row) transcript.update(row.id, { streaming: false, ...change });
       row = undefined;
     };
-    const estimate = this.estimate(model, tools);
+    const estimate = this.estimate(model);
     try {
       const answer = await this.ask(model, {
-        system: sections.map(({ text }) => text).join("\n\n"),
-        messages: history.messages,
-        tools,
-        signal,
+        ...this.request(model),
         onDelta: (field, text) => {
           row ??= {
-            id: stage.show({ kind: "assistant", agent: name, parentId, text: "", reasoning: "", streaming: true }),
+            id: transcript.show({ kind: "assistant", agent: name, parentId, text: "", reasoning: "", streaming: true }),
             text: "",
           };
           if (field === "text") row.text += text;
-          stage.append(row.id, field, text);
+          transcript.append(row.id, field, text);
         },
         onRetry: (notice) => {
           closeRow({ text: "", reasoning: "" });
-          this.notice("warn", notice);
+          this.agent.notice("warn", notice);
         },
+        // Never below our own estimate: a server that cuts prompts, or counts only what it had not cached, reports too few.
+        onUsage: ({ inputTokens }) => void (this.calibration = Math.min(2, Math.max(1, inputTokens / estimate))),
       });
-      // Never below our own estimate: a server that cuts prompts, or counts only what it had not cached, reports too few.
-      this.calibration = Math.min(2, Math.max(1, (answer.counts?.inputTokens ?? 0) / estimate));
+      this.reportLeftOutImages(model);
       return answer;
     } catch (error) {
       if (signal.aborted && row?.text.trim())
@@ -176,25 +218,23 @@ export class ModelStep {
     }
   }
 
-  private async ask(model: ChatModel, request: ModelRequest): Promise<ModelAnswer> {
-    const { settings } = this.turn.services.host;
-    const answer = await requestAnswer(
-      model,
-      { onRetry: (notice) => this.notice("warn", notice), ...request },
-      settings,
-    );
-    const counts = answer.counts ?? {
-      inputTokens: estimateText(request.system) + estimateTokens(request.messages),
-      outputTokens: estimateTokens([answer.message]),
-      cachedTokens: 0,
-      cacheWriteTokens: 0,
-    };
-    const { cacheWriteTokens, ...usage } = counts;
-    this.turn.spend({ ...usage, cost: costOf(model.target, counts, settings) });
-    return answer;
+  /** Tells the user of the images since the model's last answer that it was not sent. The prompt tells the model. */
+  private reportLeftOutImages(model: ChatModel): void {
+    const { messages } = this.agent.history;
+    const fresh = messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1);
+    const images = fresh.flatMap((message) => ("images" in message && message.images) || []);
+    for (const problem of new Set(images.flatMap((image) => imageProblem(image, model) ?? [])))
+      this.agent.notice("warn", `An image was left out: ${problem}.`);
   }
 
-  private notice(level: "info" | "warn", text: string): void {
-    this.turn.stage.show({ kind: "notice", level, text, parentId: this.speaker.parentId });
+  private ask(model: ChatModel, request: ModelRequest): Promise<ModelAnswer> {
+    return requestAnswer(model, {
+      onRetry: (notice) => this.agent.notice("warn", notice),
+      ...request,
+      onUsage: (counts) => {
+        this.agent.turn.spending.add(model, counts);
+        request.onUsage?.(counts);
+      },
+    });
   }
 }

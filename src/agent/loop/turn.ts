@@ -1,10 +1,11 @@
-import type { UserChannel } from "../../host/caller";
-import type { Role } from "../../knowledge/custom-roles";
-import type { PromptSection } from "../../knowledge/guidance";
-import type { ContextUse, Task, TranscriptItem, Usage } from "../../protocol/transcript";
-import type { AgentServices, WorkPlace } from "../environment";
+import type { Caller, UserChannel } from "../../host/caller";
+import type { Role } from "../../services/knowledge/custom-roles";
+import type { PromptSection } from "../../services/knowledge/guidance";
+import type { ContextUse, Task, TranscriptItem, UserMessage } from "../../protocol/transcript";
+import type { AgentServices, Checkout } from "../environment";
 import type { Message } from "../messages";
 import type { ChatModel } from "../models/chat-model";
+import type { Spending } from "./spending";
 
 /** Ends a turn that is not finished and has not failed: the user decides how it goes on. */
 export class TurnPaused extends Error {
@@ -16,7 +17,7 @@ type Without<Union, Key extends PropertyKey> = Union extends unknown ? Omit<Unio
 export type NewItem = Without<TranscriptItem, "id" | "turnId">;
 
 /** Where agents show what they do. */
-export interface Stage {
+export interface Transcript {
   /** Adds a row, and gives its id. */
   show(item: NewItem): string;
   update(id: string, change: Partial<NewItem>): void;
@@ -24,9 +25,11 @@ export interface Stage {
 }
 
 /** What one agent's model has seen. The main agent's is stored; a subagent's lasts for its task. */
-export interface History {
+export interface MessageHistory {
   readonly messages: readonly Message[];
   add(message: Message): void;
+  /** Hides the results of these calls from the model. */
+  mask(callIds: string[]): void;
   replace(messages: Message[]): void;
 }
 
@@ -36,9 +39,11 @@ export interface Turn {
   conversationId: string;
   signal: AbortSignal;
   readOnly: boolean;
+  /** What the user began it with. */
+  readonly message: UserMessage | undefined;
   services: AgentServices;
-  place: WorkPlace;
-  stage: Stage;
+  checkout: Checkout;
+  transcript: Transcript;
   roles: Role[];
   /** The project's rules, memory and skills, and the environment. */
   sections: PromptSection[];
@@ -48,11 +53,14 @@ export interface Turn {
   fallbackFor(failed: ChatModel): Promise<ChatModel | undefined>;
   /** The user, as the agent under that `task` call reaches them. */
   userFor(parentId?: string): UserChannel;
-  /** Waits for the user's leave when the spending cap is reached. Throws `TurnPaused` without it. */
-  mayGoOn(): Promise<void>;
-  spend(usage: Usage): void;
-  noteTasks(tasks: Task[]): void;
-  noteContext(context: ContextUse): void;
-  /** Moves messages that the user sent to steer into the main history, and says whether there were any. */
-  takeSteering(): boolean;
+  /** Runs a subagent under the row of its `task` call, and gives its report. */
+  delegate(role: string, assignment: string, parentId: string): Promise<string>;
+  /** The same, but its report reaches the main agent whenever it ends, also after this turn. */
+  delegateInBackground(role: string, assignment: string, parentId: string): void;
+  callerFor(agent: string, parentId?: string): Caller;
+  spending: Spending;
+  updateTasks(tasks: Task[], how: "merge" | "replace"): void;
+  setContextUse(context: ContextUse): void;
+  /** Moves steering messages and reports from the background into the main history, and says whether there were any. */
+  takeSteering(): Promise<boolean>;
 }

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { AIMessageChunk, mergeContent, type MessageContent, type UsageMetadata } from "@langchain/core/messages";
 import { isObject } from "../../pipeline/arguments";
 import type { AssistantMessage, ToolCall } from "../messages";
-import type { TokenCounts } from "./prices";
+import type { TokenCounts } from "./cost";
+import { ModelError } from "./model-error";
 
 export interface ModelAnswer {
   message: AssistantMessage;
@@ -10,22 +10,20 @@ export interface ModelAnswer {
   refusals: Map<string, string>;
   /** The model stopped at its output limit. */
   isCut: boolean;
-  counts?: TokenCounts;
 }
 
-interface RawCall {
+/** What a provider's stop reason means. `retry` is a bad sample or a passing fault, and `overflow` a full window. */
+export type Ending = "complete" | "length" | "refused" | "overflow" | "retry" | "failed";
+
+export interface CallPiece {
   index?: number;
   id?: string;
-  name: string;
-  args: string;
+  name?: string;
+  args?: string;
   signature?: string;
 }
 
-type Block = { type: string } & Record<string, unknown>;
-
-const isCallBlock = ({ type }: Block): boolean =>
-  ["tool_use", "input_json_delta", "functionCall", "tool_call", "tool_call_chunk"].includes(type);
-const asText = (value: unknown): string => (typeof value === "string" ? value : "");
+type Native = Partial<Omit<NonNullable<AssistantMessage["native"]>, "origin">>;
 
 function parseObject(text: string): Record<string, unknown> | undefined {
   try {
@@ -36,64 +34,76 @@ function parseObject(text: string): Record<string, unknown> | undefined {
   }
 }
 
-/**
- * Puts an answer together from a stream. Calls are assembled here from their raw text, because LangChain completes
- * arguments that were cut off, and running those would write half a file.
- */
+/** Puts an answer together from a stream. An answer counts only if the provider says that it is complete. */
 export class AnswerBuilder {
-  private text = "";
-  private reasoning = "";
-  private content: MessageContent = "";
-  private readonly extras: Record<string, unknown> = {};
-  private readonly metadata: Record<string, unknown> = {};
-  private readonly calls: RawCall[] = [];
-  private usage?: UsageMetadata;
+  text = "";
+  counts?: TokenCounts;
+  /** What the provider needs back with this answer, such as signed reasoning. */
+  native?: Native;
+  private reasoningLength = 0;
+  private readonly calls: (CallPiece & { name: string; args: string })[] = [];
+  private stop?: { ending: Ending; reason: string };
 
-  constructor(
-    private readonly origin: string,
-    /** Gemini reports usage in parts, and the others as a running total. */
-    private readonly usageAddsUp: boolean,
-  ) {}
+  constructor(private readonly onDelta?: (field: "text" | "reasoning", text: string) => void) {}
 
-  /** Takes the next piece, and gives what it adds to the visible text and reasoning. */
-  add(chunk: AIMessageChunk): { text: string; reasoning: string } {
-    const { content, additional_kwargs: extras } = chunk;
-    const blocks = (typeof content === "string" ? [{ type: "text", text: content }] : content).filter(
-      (block) => !isCallBlock(block),
-    ) as Block[];
-    const isThought = (block: Block): boolean => block.type !== "text" || block.thought === true;
-    const text = blocks.map((block) => (isThought(block) ? "" : asText(block.text))).join("");
-    const reasoning =
-      blocks
-        .map((block) => (isThought(block) ? asText(block.thinking ?? block.reasoning ?? block.text) : ""))
-        .join("") || asText(extras.reasoning_content ?? extras.reasoning);
-    this.text += text;
-    this.reasoning += asText(extras.reasoning_content);
-    const added = typeof content === "string" ? content : blocks;
-    if (added.length) this.content = this.content.length ? mergeContent(this.content, added) : added;
-    Object.assign(this.extras, extras);
-    Object.assign(
-      this.metadata,
-      Object.fromEntries(Object.entries(chunk.response_metadata).filter(([, value]) => value != null)),
-    );
-    this.addCalls(chunk);
-    this.addUsage(chunk.usage_metadata);
-    return { text, reasoning };
+  /** The characters that have come, to count an answer that ended before its usage did. */
+  get length(): number {
+    return this.calls.reduce((sum, { args }) => sum + args.length, this.text.length + this.reasoningLength);
   }
 
-  /** `usedIds` holds the ids of earlier calls: some servers give every call the same one. */
-  finish(usedIds: ReadonlySet<string>): ModelAnswer {
-    const { finish_reason, stop_reason, done_reason, finishReason, status } = { ...this.extras, ...this.metadata };
-    const isCut = [finish_reason, stop_reason, done_reason, finishReason, status].some((reason) =>
-      /^(length|max_tokens|incomplete)$/i.test(asText(reason)),
-    );
+  addText(text: string | null | undefined): void {
+    if (!text) return;
+    this.text += text;
+    this.onDelta?.("text", text);
+  }
+
+  addReasoning(text: string | null | undefined): void {
+    if (!text) return;
+    this.reasoningLength += text.length;
+    this.onDelta?.("reasoning", text);
+  }
+
+  addCall({ index, id, name, args = "{}", signature }: CallPiece): void {
+    this.calls.push({ index, id, name: name ?? "", args, signature });
+  }
+
+  /** Some servers send no index, or the same one for every call, so a name after complete arguments starts a new call. */
+  addCallPiece(piece: CallPiece): void {
+    const { index, id, name, args = "", signature } = piece;
+    const open = this.calls.findLast((call) => index == null || call.index === index);
+    const isNew =
+      !open ||
+      (id && open.id && id !== open.id && name) ||
+      (name && open.name && (name !== open.name || (open.args && args && parseObject(open.args))));
+    if (isNew) return this.addCall({ ...piece, args });
+    open.id ||= id;
+    open.name ||= name ?? "";
+    open.signature ||= signature;
+    open.args += args;
+  }
+
+  /** A reason that `meanings` does not have is a failure. */
+  end(reason: string, meanings: Record<string, Ending>, detail?: string | null): void {
+    const ending = (Object.hasOwn(meanings, reason) && meanings[reason]) || "failed";
+    this.stop = { ending, reason: detail ? `${reason}: ${detail.replace(/\.$/, "")}` : reason };
+  }
+
+  get hasEnded(): boolean {
+    return this.stop !== undefined;
+  }
+
+  /** Throws a `ModelError` unless the answer is whole or ran into the output limit. */
+  finish(model: string, origin: string, usedIds: ReadonlySet<string>): ModelAnswer {
+    const isCut = this.checkEnding(model) === "length";
     const refusals = new Map<string, string>();
     const signatures: Record<string, string> = {};
     const calls: ToolCall[] = [];
     for (const raw of this.calls) {
+      // Some servers give every call the same id.
       const isUsable =
         raw.id && /^[\w-]{1,64}$/.test(raw.id) && !usedIds.has(raw.id) && !calls.some(({ id }) => id === raw.id);
       const id = (isUsable && raw.id) || `call_${randomUUID().replaceAll("-", "").slice(0, 24)}`;
+      // Arguments that were cut off are never completed by guessing: that would write half a file.
       const args = isCut && !raw.args.trim() && raw === this.calls.at(-1) ? undefined : parseObject(raw.args);
       if (!args) {
         const cause = isCut ? "were cut off at your output limit" : "are not one complete JSON object";
@@ -105,75 +115,29 @@ export class AnswerBuilder {
       if (raw.signature) signatures[id] = raw.signature;
       calls.push({ id, name: raw.name.replace(/[^\w-]/g, "_").slice(0, 64) || "unnamed", args: args ?? {} });
     }
-    const isIntact = !refusals.size && calls.every(({ id }, index) => id === this.calls[index]?.id);
-    return {
-      message: { role: "assistant", text: this.text, calls, native: this.native(signatures, isIntact) },
-      refusals,
-      isCut,
-      counts: this.counts(),
-    };
+    const own = Object.keys(signatures).length ? { ...this.native, signatures } : this.native;
+    const native = own && { origin, content: "", extras: {}, metadata: {}, ...own };
+    return { message: { role: "assistant", text: this.text, calls, native }, refusals, isCut };
   }
 
-  private addCalls({ tool_call_chunks: pieces = [], tool_calls: whole = [] }: AIMessageChunk): void {
-    if (!pieces.length) {
-      for (const call of whole as (ToolCall & { thoughtSignature?: string })[]) {
-        this.calls.push({
-          id: call.id,
-          name: call.name,
-          args: JSON.stringify(call.args),
-          signature: call.thoughtSignature,
-        });
-      }
+  private checkEnding(model: string): "complete" | "length" {
+    if (!this.stop) throw new ModelError(`The answer of ${model} broke off before its end.`, "transient", "retry");
+    const { ending, reason } = this.stop;
+    switch (ending) {
+      case "refused":
+        throw new ModelError(
+          `${model} declined to answer (${reason}). Reword the request, or pick another model.`,
+          "final",
+          "pick-model",
+        );
+      case "overflow":
+        throw new ModelError(`The conversation is too long for ${model}.`, "too_long", "pick-model");
+      case "retry":
+        throw new ModelError(`${model} did not finish its answer (${reason}).`, "transient", "retry");
+      case "failed":
+        throw new ModelError(`${model} stopped without finishing its answer (${reason}).`, "final", "retry");
+      default:
+        return ending;
     }
-    for (const { id, index, name, args = "" } of pieces) {
-      const open = this.calls.findLast((call) => index == null || call.index === index);
-      // A name after complete arguments starts a new call, whatever the id and index say.
-      const isNew =
-        !open ||
-        (id && open.id && id !== open.id && name) ||
-        (name && open.name && (name !== open.name || (open.args && args && parseObject(open.args))));
-      if (isNew) this.calls.push({ id, index, name: name ?? "", args: args ?? "" });
-      else Object.assign(open, { id: open.id || id, name: open.name || name || "", args: open.args + (args ?? "") });
-    }
-  }
-
-  private addUsage(usage: UsageMetadata | undefined): void {
-    if (!usage) return;
-    const piece = (usage_metadata?: UsageMetadata): AIMessageChunk =>
-      new AIMessageChunk({ content: "", usage_metadata });
-    this.usage = this.usageAddsUp ? piece(this.usage).concat(piece(usage)).usage_metadata : usage;
-  }
-
-  private counts(): TokenCounts | undefined {
-    if (!this.usage?.input_tokens) return undefined;
-    const { input_tokens, output_tokens, input_token_details: details } = this.usage;
-    return {
-      inputTokens: input_tokens,
-      outputTokens: output_tokens,
-      cachedTokens: details?.cache_read ?? 0,
-      cacheWriteTokens: details?.cache_creation ?? 0,
-    };
-  }
-
-  /** Only an answer that carries reasoning needs more than its text and calls to be replayed. */
-  private native(signatures: Record<string, string>, isIntact: boolean): AssistantMessage["native"] {
-    const { origin } = this;
-    const { output } = this.metadata;
-    if (Array.isArray(output)) {
-      const reasons = isIntact && output.some((item: Block) => item.type === "reasoning");
-      return reasons ? { origin, content: this.text, extras: {}, metadata: { output } } : undefined;
-    }
-    const blocks = typeof this.content === "string" ? [] : (this.content as Block[]);
-    const signed = blocks.filter((block) => block.signature || block.type === "redacted_thinking");
-    if (signed.length) {
-      const content = blocks.filter(
-        (block) => signed.includes(block) || (block.type === "text" && asText(block.text).trim()),
-      );
-      return { origin, content, extras: {}, metadata: {} };
-    }
-    if (Object.keys(signatures).length) return { origin, content: this.text, extras: {}, metadata: {}, signatures };
-    return this.reasoning && this.calls.length
-      ? { origin, content: this.text, extras: { reasoning_content: this.reasoning }, metadata: {} }
-      : undefined;
   }
 }

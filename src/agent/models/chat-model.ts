@@ -1,158 +1,150 @@
-import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import type { Host } from "../../host/host";
-import { EditorChatModel } from "./editor-chat-model";
-import { listedContextWindow } from "./prices";
-import { contextTokensSetting, imagesSetting, openAiApiSetting, reasoningSetting } from "./settings";
+import { efforts, type Effort } from "../../protocol/models";
+import type { ModelFamily } from "../../tools/tool";
+import { lookUpModel } from "./catalogue";
+import { CloudSignIn } from "./cloud-sign-in";
+import type { Feature } from "./model-error";
+import type { ModelInfo, Price } from "./model-info";
+import type { ModelApi } from "./protocols/api";
+import { contextTokensSetting, deferredToolsSetting, imagesSetting, openAiApiSetting, pricesSetting } from "./settings";
 import type { ModelTarget } from "./target";
 
-/** A model that is ready to be asked, with what is known about it. */
-export interface ChatModel {
-  target: ModelTarget;
-  /** Who may be sent this model's signed reasoning again. */
-  origin: string;
-  contextTokens: number;
-  seesImages: boolean;
-  /** A client whose requests all end when `signal` aborts. */
-  client(signal: AbortSignal): BaseChatModel;
-}
-
-/** Larger windows exist, but answers get worse and dearer well before they are full. */
-const maxDefaultContext = 200_000;
 const unknownModelContext = 128_000;
-/** A local server allocates its window up front, and Ollama cuts a prompt at 4,096 tokens unless it is told more. */
+/** A local server allocates its window up front. */
 const localContext = 32_768;
-const maxOutputTokens = 32_000;
-const thinkingBudgets = { low: 2048, medium: 8192, high: 24_000 };
-/** Sent where a server wants no key, so that the library does not send one from the environment to a stranger. */
-const noKey = "none";
 
-type ClientMaker = (target: ModelTarget, host: Host, contextTokens: () => number) => Promise<ChatModel["client"]>;
+/** The harness that a model's maker trains it in, by the model's name. */
+const families: [ModelFamily, RegExp][] = [
+  ["claude", /claude|glm|deepseek|kimi|minimax/i],
+  ["codex", /gpt-(4\.1|[5-9]|\d\d|oss)|codex|(^|\/)o[3-9]\b/i],
+  ["gemini", /gemini|qwen/i],
+];
 
-function effortOf(host: Host): keyof typeof thinkingBudgets | undefined {
-  const effort = host.settings.get(reasoningSetting);
-  return effort === "default" ? undefined : effort;
+export interface ModelOptions {
+  /** What the provider's own listing says of the model. */
+  listed: ModelInfo;
+  effort?: Effort;
+  /** What this server has refused for this model. The registry keeps it from one turn to the next. */
+  refused: Set<Feature>;
+  /** Told whether the provider took the key. */
+  onKeyChecked(accepted: boolean): void;
 }
 
-function speaksResponses({ provider, baseUrl }: ModelTarget, host: Host): boolean {
-  const api = host.settings.get(openAiApiSetting);
-  return provider.id === "openai" && (api === "responses" || (api === "auto" && baseUrl === provider.baseUrl));
-}
+/** A model that is ready to be asked, with what is known about it. */
+export class ChatModel {
+  readonly info: ModelInfo;
+  readonly family?: ModelFamily;
+  readonly signIn: CloudSignIn;
+  /** A provider's refusal may lower it. */
+  contextTokens: number;
+  api!: ModelApi;
 
-const anthropic: ClientMaker = async ({ model, baseUrl, apiKey = noKey }, host) => {
-  const { ChatAnthropic } = await import("@langchain/anthropic");
-  const common = { model, apiKey, anthropicApiUrl: baseUrl, maxRetries: 0, clientOptions: { authToken: null } };
-  const { profile } = new ChatAnthropic(common);
-  const effort = effortOf(host);
-  const takesBudget = /claude-(3|\w+-4(-[0-5](\D|$)|-\d{8}|$))/.test(model);
-  const budgeted = effort && { thinking: { type: "enabled" as const, budget_tokens: thinkingBudgets[effort] } };
-  const adaptive = {
-    thinking: { type: "adaptive" as const, display: "summarized" as const },
-    outputConfig: effort && { effort },
-  };
-  const thinking = takesBudget ? budgeted : effort || profile.reasoningOutput ? adaptive : undefined;
-  const maxTokens = Math.min(profile.maxOutputTokens ?? (effort ? maxOutputTokens : 8192), maxOutputTokens);
-  return () => new ChatAnthropic({ ...common, ...thinking, maxTokens });
-};
-
-const openai: ClientMaker = async (target, host) => {
-  const { ChatOpenAIResponses } = await import("@langchain/openai");
-  const { CompatibleChatModel } = await import("./compatible-chat-model");
-  const { model, baseUrl, apiKey = noKey } = target;
-  const effort = effortOf(host);
-  const common = { model, apiKey, maxRetries: 0, configuration: { baseURL: baseUrl } };
-  if (!speaksResponses(target, host))
-    return () => new CompatibleChatModel({ ...common, modelKwargs: effort && { reasoning_effort: effort } });
-  // Nothing is stored at the provider: reasoning comes back encrypted, and is replayed from our own history.
-  const reasons = new ChatOpenAIResponses(common).profile.reasoningOutput ?? /^(gpt-[5-9]|o\d)/.test(model);
-  const reasoning = reasons
-    ? { reasoning: { effort, summary: "auto" as const }, modelKwargs: { include: ["reasoning.encrypted_content"] } }
-    : {};
-  return () => new ChatOpenAIResponses({ ...common, ...reasoning, zdrEnabled: true });
-};
-
-const google: ClientMaker = async ({ model, baseUrl, apiKey = noKey }, host) => {
-  const { ChatGoogle } = await import("@langchain/google");
-  // The library always speaks https to a bare host name, so the address is put in here.
-  const send = async (request: Request): Promise<Response> => {
-    const { pathname, search } = new URL(request.url);
-    const headers = new Headers(request.headers);
-    headers.set("x-goog-api-key", apiKey);
-    return fetch(baseUrl + pathname + search, {
-      method: request.method,
-      headers,
-      body: await request.text(),
-      signal: request.signal,
-    });
-  };
-  const apiClient = { hasApiKey: () => true, getProjectId: async () => "", fetch: send };
-  return (signal) => {
-    const fetchUntilStopped = (request: Request): Promise<Response> => send(new Request(request, { signal }));
-    return new ChatGoogle({
-      model,
-      apiClient: { ...apiClient, fetch: fetchUntilStopped },
-      platformType: "gai",
-      maxRetries: 0,
-      reasoningEffort: effortOf(host),
-    });
-  };
-};
-
-const ollama: ClientMaker = async ({ model, baseUrl }, host, contextTokens) => {
-  const { ChatOllama } = await import("@langchain/ollama");
-  return (signal) => {
-    // The library notices a stop only when the next token comes, and drops a refusal's headers.
-    const send: typeof fetch = async (url, init) => {
-      const response = await fetch(url, { ...init, signal });
-      if (response.ok) return response;
-      throw Object.assign(new Error(await response.text()), { status: response.status, headers: response.headers });
+  private constructor(
+    readonly target: ModelTarget,
+    readonly host: Host,
+    readonly options: ModelOptions,
+  ) {
+    const { provider, model } = target;
+    // A model on the user's own machine may share a name with a hosted one, and nothing else.
+    this.info = {
+      ...(provider.isLocal || provider.id === "local" ? {} : lookUpModel(provider.id, model)),
+      ...options.listed,
     };
-    return new ChatOllama({
-      model,
-      baseUrl,
-      fetch: send,
-      numCtx: contextTokens(),
-      think: effortOf(host) && true,
-      maxRetries: 0,
-    });
-  };
-};
+    this.family = families.find(([, pattern]) => pattern.test(model))?.[0];
+    this.signIn = new CloudSignIn(host);
+    const own = provider.isLocal ? localContext : (this.info.contextTokens ?? unknownModelContext);
+    this.contextTokens = target.contextTokens ?? (host.settings.get(contextTokensSetting) || own);
+  }
 
-const editor: ClientMaker = async ({ model }, host) => {
-  const models = host.editor?.models;
-  if (!models) throw new Error("The editor's models were chosen without an editor.");
-  return () => new EditorChatModel(models, model);
-};
+  /** Loads the one SDK that the target needs. */
+  static async open(target: ModelTarget, host: Host, options: ModelOptions): Promise<ChatModel> {
+    const model = new ChatModel(target, host, options);
+    model.api = await model.loadApi();
+    return model;
+  }
 
-const clientMakers = { anthropic, openai, google, ollama, editor };
+  /** Who may be sent this model's signed reasoning again. */
+  get origin(): string {
+    return `${this.target.provider.id}${this.api.name === "responses" ? "-responses" : ""}:${this.target.model}`;
+  }
 
-async function contextOf(target: ModelTarget, host: Host, known: number | undefined): Promise<number> {
-  const { provider, model } = target;
-  if (target.contextTokens) return target.contextTokens;
-  if (provider.protocol === "editor")
-    known = (await host.editor?.models.list())?.find(({ id }) => id === model)?.maxInputTokens;
-  const usual = provider.isLocal
-    ? localContext
-    : Math.min(known ?? listedContextWindow(target) ?? unknownModelContext, maxDefaultContext);
-  return host.settings.get(contextTokensSetting) || usual;
-}
+  /** The user's own price first. A model on their machine, or on their editor's plan, is free of charge here. */
+  get price(): Price | undefined {
+    const own = this.host.settings.get(pricesSetting)[this.target.model];
+    return own ?? (this.isFree ? undefined : this.info.price);
+  }
 
-/** Loads the one provider library that the target needs. */
-export async function openChatModel(target: ModelTarget, host: Host): Promise<ChatModel> {
-  const { provider, model } = target;
-  let contextTokens = localContext;
-  const client = await clientMakers[provider.protocol](target, host, () => contextTokens);
-  const { profile } = client(new AbortController().signal);
-  contextTokens = await contextOf(target, host, profile.maxInputTokens);
-  const images = host.settings.get(imagesSetting);
-  const isKnownToSee =
-    profile.imageInputs ??
-    (["anthropic", "google"].includes(provider.protocol) ||
-      /claude|gemini|gpt-[4-9]|vision|llava|[-.\d]vl\b|gemma-?[3-9]/i.test(model));
-  return {
-    target,
-    origin: `${provider.id}${speaksResponses(target, host) ? "-responses" : ""}:${model}`,
-    contextTokens,
-    seesImages: provider.protocol !== "editor" && (images === "auto" ? isKnownToSee : images === "on"),
-    client,
-  };
+  get isFree(): boolean {
+    const { isLocal, id, api } = this.target.provider;
+    return isLocal === true || id === "local" || api === "editor";
+  }
+
+  get seesImages(): boolean {
+    const setting = this.host.settings.get(imagesSetting);
+    return this.supports("images") && (setting === "auto" ? this.info.vision !== false : setting === "on");
+  }
+
+  /** Whether loaded tools are defined through the provider's own API. Gateways seldom pass that on. */
+  get addsTools(): boolean {
+    const setting = this.host.settings.get(deferredToolsSetting);
+    const { provider, baseUrl } = this.target;
+    const isWanted =
+      setting === "auto" ? this.info.addsTools === true && baseUrl === provider.baseUrl : setting === "on";
+    return isWanted && ["anthropic", "responses"].includes(this.api.name) && this.supports("addedTools");
+  }
+
+  /** The effort that the user chose, or the nearest that this model takes. */
+  get effort(): Effort | undefined {
+    const { effort } = this.options;
+    if (!effort || !this.supports("effort")) return undefined;
+    const distance = (other: Effort): number => Math.abs(efforts.indexOf(other) - efforts.indexOf(effort));
+    return (this.info.efforts ?? [effort]).toSorted((a, b) => distance(a) - distance(b))[0];
+  }
+
+  supports(feature: Feature): boolean {
+    return !this.options.refused.has(feature);
+  }
+
+  /** Leaves a feature out of later requests. */
+  async goWithout(feature: Feature): Promise<void> {
+    this.options.refused.add(feature);
+    this.api = await this.loadApi();
+  }
+
+  /** Whether going without a feature is a way forward. */
+  canGoWithout(feature: Feature): boolean {
+    const isFreeToChoose = this.host.settings.get(openAiApiSetting) === "auto";
+    if (feature === "responsesApi" && !(isFreeToChoose && this.api.name === "responses")) return false;
+    return this.supports(feature) && (feature !== "chatApi" || this.api.name === "chat");
+  }
+
+  private speaksResponses(): boolean {
+    const { provider, baseUrl } = this.target;
+    const setting = this.host.settings.get(openAiApiSetting);
+    if (setting !== "auto")
+      return setting === "responses" && ["openai", "azure", "openai-compatible"].includes(provider.id);
+    const isOpenAi =
+      provider.id === "azure" ||
+      (provider.id === "openai" && (baseUrl === provider.baseUrl || this.family === "codex"));
+    return this.supports("responsesApi") && (isOpenAi || !this.supports("chatApi"));
+  }
+
+  private async loadApi(): Promise<ModelApi> {
+    const { provider, model } = this.target;
+    switch (provider.id === "vertex" && /claude/i.test(model) ? "anthropic" : provider.api) {
+      case "anthropic":
+        return (await import("./protocols/anthropic")).api;
+      case "openai":
+        return (await (this.speaksResponses() ? import("./protocols/responses") : import("./protocols/chat"))).api;
+      case "gemini":
+        return (await import("./protocols/gemini")).api;
+      case "bedrock":
+        return (await import("./protocols/bedrock")).api;
+      case "ollama":
+        return (await import("./protocols/ollama")).api;
+      case "editor":
+        if (!this.host.editor) throw new Error("The editor's models were chosen without an editor.");
+        return (await import("./protocols/editor")).editorApi(this.host.editor.models);
+    }
+  }
 }

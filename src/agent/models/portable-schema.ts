@@ -68,6 +68,9 @@ export function portableSchema(root: JsonSchema, plainest: boolean): JsonSchema 
     if (Array.isArray(schema.enum) && schema.enum.some((value) => typeof value !== "string")) delete schema.enum;
     if (Array.isArray(schema.required))
       schema.required = schema.required.filter((name: string) => Object.hasOwn(Object(schema.properties), name));
+    // Gemini sends `{}` for an object whose properties it is not told. The pipeline reads one from JSON text.
+    if (!isRoot && schema.type === "object" && !Object.keys(Object(schema.properties)).length)
+      return { type: "string", description: [schema.description, "A JSON object, as text"].filter(Boolean).join(". ") };
     if (schema.format !== "date-time") delete schema.format;
     return { ...schema, type: schema.type ?? (schema.properties ? "object" : "string") };
   };

@@ -4,13 +4,16 @@ import { didYouMean, similarNames } from "../../base/similar";
 export interface Provider {
   id: string;
   label: string;
-  protocol: "anthropic" | "openai" | "google" | "ollama" | "editor";
+  api: "anthropic" | "openai" | "gemini" | "bedrock" | "ollama" | "editor";
   key: "required" | "optional" | "none";
   keyVariables?: string[];
   baseUrl?: string;
   baseUrlVariable?: string;
   /** Without one, the first model that the server lists is used. */
   defaultModel?: string;
+  modelVariable?: string;
+  /** For a cloud with a credential chain of its own: how the user signs in when they give no key. */
+  signIn?: string;
   /** A server on the user's machine, which is looked for at its address. */
   isLocal?: boolean;
 }
@@ -23,7 +26,7 @@ const hosted = (
   defaultModel?: string,
 ): Provider => ({
   ...{ id, label, keyVariables, baseUrl, defaultModel },
-  protocol: "openai",
+  api: "openai",
   key: "required",
 });
 
@@ -31,7 +34,7 @@ const hosted = (
 export const providers: readonly Provider[] = [
   {
     ...hosted("anthropic", "Anthropic", ["ANTHROPIC_API_KEY"], "https://api.anthropic.com", "claude-sonnet-5-5"),
-    protocol: "anthropic",
+    api: "anthropic",
     baseUrlVariable: "ANTHROPIC_BASE_URL",
   },
   {
@@ -46,25 +49,54 @@ export const providers: readonly Provider[] = [
       "https://generativelanguage.googleapis.com",
       "gemini-flash-latest",
     ),
-    protocol: "google",
+    api: "gemini",
   },
-  hosted("openrouter", "OpenRouter", ["OPENROUTER_API_KEY"], "https://openrouter.ai/api/v1", "openrouter/auto"),
-  { ...hosted("azure", "Azure OpenAI", ["AZURE_OPENAI_API_KEY"], undefined), baseUrlVariable: "AZURE_OPENAI_ENDPOINT" },
+  hosted(
+    "openrouter",
+    "OpenRouter",
+    ["OPENROUTER_API_KEY"],
+    "https://openrouter.ai/api/v1",
+    "anthropic/claude-sonnet-5.5",
+  ),
+  {
+    ...hosted("azure", "Azure OpenAI", ["AZURE_OPENAI_API_KEY"], undefined),
+    key: "optional",
+    baseUrlVariable: "AZURE_OPENAI_ENDPOINT",
+    modelVariable: "AZURE_OPENAI_DEPLOYMENT",
+    signIn: "your Microsoft Entra sign-in, such as `az login`",
+  },
+  {
+    id: "bedrock",
+    label: "Amazon Bedrock",
+    api: "bedrock",
+    key: "optional",
+    keyVariables: ["AWS_BEARER_TOKEN_BEDROCK"],
+    defaultModel: "global.anthropic.claude-sonnet-5-5",
+    signIn: "your AWS credentials, such as `aws sso login`",
+  },
+  {
+    id: "vertex",
+    label: "Google Vertex AI",
+    api: "gemini",
+    key: "none",
+    defaultModel: "gemini-3.8-flash",
+    signIn: "your Google Cloud credentials, such as `gcloud auth application-default login`",
+  },
   hosted("groq", "Groq", ["GROQ_API_KEY"], "https://api.groq.com/openai/v1", "openai/gpt-oss-120b"),
-  hosted("xai", "xAI", ["XAI_API_KEY"], "https://api.x.ai/v1", "grok-4"),
-  hosted("deepseek", "DeepSeek", ["DEEPSEEK_API_KEY"], "https://api.deepseek.com/v1", "deepseek-chat"),
+  hosted("xai", "xAI", ["XAI_API_KEY"], "https://api.x.ai/v1", "grok-4.7"),
+  hosted("deepseek", "DeepSeek", ["DEEPSEEK_API_KEY"], "https://api.deepseek.com/v1", "deepseek-flash"),
   hosted(
     "qwen",
     "Qwen",
     ["DASHSCOPE_API_KEY"],
     "https://dashscope-intl.aliyuncs.com/compatible-mode/v1",
-    "qwen3-coder-plus",
+    "qwen3.8-max",
   ),
-  hosted("glm", "GLM", ["ZAI_API_KEY", "ZHIPUAI_API_KEY"], "https://api.z.ai/api/paas/v4", "glm-4.6"),
+  hosted("glm", "GLM", ["ZAI_API_KEY", "ZHIPUAI_API_KEY"], "https://api.z.ai/api/paas/v4", "glm-5.3"),
   {
     id: "ollama",
     label: "Ollama",
-    protocol: "ollama",
+    api: "ollama",
     key: "none",
     baseUrl: "http://127.0.0.1:11434",
     baseUrlVariable: "OLLAMA_HOST",
@@ -73,7 +105,7 @@ export const providers: readonly Provider[] = [
   {
     id: "lmstudio",
     label: "LM Studio",
-    protocol: "openai",
+    api: "openai",
     key: "optional",
     baseUrl: "http://127.0.0.1:1234/v1",
     isLocal: true,
@@ -81,7 +113,7 @@ export const providers: readonly Provider[] = [
   {
     id: "llamacpp",
     label: "llama.cpp",
-    protocol: "openai",
+    api: "openai",
     key: "optional",
     baseUrl: "http://127.0.0.1:8080/v1",
     isLocal: true,
@@ -89,18 +121,24 @@ export const providers: readonly Provider[] = [
   {
     id: "openai-compatible",
     label: "OpenAI-compatible address",
-    protocol: "openai",
+    api: "openai",
     key: "optional",
     keyVariables: ["CODEBUDDY_API_KEY"],
   },
-  { id: "vscode", label: "VS Code's language models", protocol: "editor", key: "none" },
-  { id: "local", label: "Local model", protocol: "openai", key: "none" },
+  { id: "vscode", label: "VS Code's language models", api: "editor", key: "none" },
+  { id: "local", label: "Local model", api: "openai", key: "none" },
 ];
 
-export function findProvider(id: string): Provider | undefined {
+/** Those that can fill in the middle of code. Mistral is offered for that alone. */
+export const completionProviders: readonly Provider[] = [
+  ...providers.filter(({ id }) => ["ollama", "llamacpp", "lmstudio", "deepseek", "openai-compatible"].includes(id)),
+  hosted("mistral", "Mistral", ["MISTRAL_API_KEY"], "https://api.mistral.ai/v1", "codestral-latest"),
+];
+
+export function findProvider(id: string, among = providers): Provider | undefined {
   // Digits count: `qwen3:8b` is a model of Ollama's, and not the provider `qwen`.
   const plain = (name: string): string => name.toLowerCase().replace(/[^a-z\d]/g, "");
-  return providers.find((provider) => plain(provider.id) === plain(id) || plain(provider.label) === plain(id));
+  return among.find((provider) => plain(provider.id) === plain(id) || plain(provider.label) === plain(id));
 }
 
 export function providerNamed(id: string): Provider {
@@ -117,11 +155,13 @@ export function normalizeBaseUrl(provider: Provider, given: string): string {
   const url = URL.parse(
     /^\w+:\/\//.test(given.trim())
       ? given.trim()
-      : `${provider.key === "required" ? "https" : "http"}://${given.trim()}`,
+      : `${provider.key === "required" || provider.signIn ? "https" : "http"}://${given.trim()}`,
   );
   if (!url || !/^https?:$/.test(url.protocol)) throw new ToolError(`"${given}" is not an http or https address.`);
-  if (provider.protocol === "ollama" && !given.includes("://") && !url.port) url.port = "11434";
-  const route = url.pathname.replace(/\/+$/, "").replace(/\/(chat\/completions|messages)$/, "");
-  if (provider.protocol !== "openai") return url.origin + route.replace(/\/v1(beta)?$/, "");
-  return url.origin + (route || (provider.id === "azure" ? "/openai/v1" : provider.isLocal ? "/v1" : ""));
+  if (provider.api === "ollama" && !given.includes("://") && !url.port) url.port = "11434";
+  const route = url.pathname.replace(/\/+$/, "").replace(/\/(chat\/completions|responses|messages)$/, "");
+  if (provider.api !== "openai") return url.origin + route.replace(/\/v1(beta)?$/, "");
+  // Azure's portal shows a deployment's whole address, in an older form of the API.
+  if (provider.id === "azure" && /^(\/openai(\/deployments\/.*)?)?$/.test(route)) return `${url.origin}/openai/v1`;
+  return url.origin + (route || (provider.isLocal ? "/v1" : ""));
 }

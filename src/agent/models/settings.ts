@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { defineSetting } from "../../host/settings";
+import { effortChoices } from "../../protocol/models";
 
 const modelName = "`provider:model`, or only a model of the current provider";
 
@@ -48,15 +49,46 @@ export const contextTokensSetting = defineSetting({
   key: "model.contextTokens",
   schema: z.number().int().min(0),
   default: 0,
-  description: "The context window to use, in tokens. With 0 it is the model's own, up to 200,000; for Ollama, 32,768.",
+  description:
+    "The context window to use, in tokens. With 0 it is the model's own; for a server on this machine, 32,768.",
+  scope: "machine",
+});
+
+export const compactAtSetting = defineSetting({
+  key: "model.compactAtTokens",
+  schema: z.number().int().min(0),
+  default: 0,
+  description:
+    "The history is shortened when a request would pass this many tokens. With 0, and at the latest, that is at 80% of the window.",
+  scope: "window",
+});
+
+export const deferredToolsSetting = defineSetting({
+  key: "model.deferredTools",
+  schema: z.enum(["auto", "on", "off"]),
+  default: "auto",
+  description:
+    "Whether loaded tools are defined through Anthropic's or OpenAI's own API for that. `auto` does so at the provider's own address. Otherwise their schemas are sent as text.",
+  scope: "machine",
+});
+
+export const cloudSetting = defineSetting({
+  key: "model.cloud",
+  schema: z
+    .object({ awsProfile: z.string(), awsRegion: z.string(), googleProject: z.string(), googleLocation: z.string() })
+    .partial(),
+  default: {},
+  description:
+    "The account and region for Bedrock and Vertex, where they are not those of the environment or the cloud's own configuration.",
   scope: "machine",
 });
 
 export const reasoningSetting = defineSetting({
   key: "model.reasoning",
-  schema: z.enum(["default", "low", "medium", "high"]),
+  schema: z.enum(effortChoices),
   default: "default",
-  description: "How hard a model that can reason is asked to.",
+  description:
+    "How hard a model that can reason is asked to. A model that lacks this level gets the nearest that it has.",
   scope: "window",
 });
 
@@ -64,7 +96,7 @@ export const imagesSetting = defineSetting({
   key: "model.images",
   schema: z.enum(["auto", "on", "off"]),
   default: "auto",
-  description: "Whether images are sent to the model. `auto` sends them to models that are known to see.",
+  description: "Whether images are sent to the model. `auto` sends them unless the model is known not to see.",
   scope: "machine",
 });
 
@@ -73,7 +105,7 @@ export const openAiApiSetting = defineSetting({
   schema: z.enum(["auto", "responses", "chat"]),
   default: "auto",
   description:
-    "Which API the `openai` provider speaks. `auto` is Responses at OpenAI's own address, and Chat Completions elsewhere.",
+    "Which API `openai`, `azure` and `openai-compatible` speak. `auto` is Responses for OpenAI's models where the server has it, and Chat Completions otherwise.",
   scope: "machine",
 });
 

@@ -1,13 +1,13 @@
-import path from "node:path";
 import { messageOf } from "../../base/errors";
-import { TurnCheckpoints } from "../../changes/checkpoints";
-import type { Changes, Checkpoints } from "../../changes/contract";
-import { EditEngine } from "../../changes/engine";
-import { Reviews } from "../../changes/reviews";
-import { CommandTracker } from "../../changes/snapshot/tracker";
-import { Database } from "../../changes/store/database";
-import { History } from "../../changes/store/history";
-import { Writer } from "../../changes/writer";
+import { TurnCheckpoints } from "../../services/changes/checkpoints";
+import type { Changes, Checkpoints } from "../../services/changes/contract";
+import { EditEngine } from "../../services/changes/engine";
+import { Reviews } from "../../services/changes/reviews";
+import { CommandTracker } from "../../services/changes/commands/tracker";
+import { UndoDatabase } from "../../services/changes/store/database";
+import { UndoStore } from "../../services/changes/store/undo-store";
+import { Writer } from "../../services/changes/writer";
+import { noteProject } from "../../workspace/project-identity";
 import type { BaseServices } from "./base";
 import type { GateServices } from "./gate";
 
@@ -18,13 +18,15 @@ export interface ChangeServices {
 }
 
 export async function wireChange({ host, workspace, gate }: BaseServices & GateServices): Promise<ChangeServices> {
-  const history = new History(new Database(path.join(workspace.dataFolder, "undo")), workspace.root);
-  const commands = new CommandTracker(host, workspace, history);
-  const writer = new Writer(host, workspace, history, (files, write) => commands.apart(files, write));
+  const database = new UndoDatabase(workspace.undoFolder, { onOpen: () => noteProject(host.dataHome, workspace.root) });
+  const store = new UndoStore(database, workspace.root, (file) => host.settings.fileEncoding(file));
+  const commands = new CommandTracker(host, workspace, store);
+  const writer = new Writer(host, workspace, store, (files, write) => commands.apart(files, write));
   await writer.recover().catch((error) => host.notify("error", messageOf(error)));
+  void commands.recover();
   return {
-    changes: new EditEngine(host, workspace, gate, history, writer),
-    checkpoints: new TurnCheckpoints(workspace, history, writer, commands),
-    reviews: new Reviews(workspace, history, writer),
+    changes: new EditEngine(host, workspace, gate, store, writer),
+    checkpoints: new TurnCheckpoints(host, workspace, store, writer, commands),
+    reviews: new Reviews(workspace, store, writer),
   };
 }

@@ -1,4 +1,4 @@
-import { Shell } from "../../shell/shell";
+import { Shell } from "../../services/shell/shell";
 import type { BaseServices } from "./base";
 import type { GateServices } from "./gate";
 

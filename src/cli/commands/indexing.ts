@@ -4,7 +4,7 @@ import path from "node:path";
 import type { Command } from "commander";
 import type { IndexCore } from "../../app/core";
 import { ToolError } from "../../base/errors";
-import type { Place } from "../../indexer/contract";
+import type { TargetProject } from "../../index/process/contract";
 import { describeIndexRun } from "../../tools/index/report";
 import { realPath } from "../../workspace/paths";
 import type { Cli } from "../cli";
@@ -67,7 +67,7 @@ async function build(
 async function placeOf(
   { index, workspace }: IndexCore,
   given: string | undefined,
-): Promise<Pick<Place, "root" | "within">> {
+): Promise<Pick<TargetProject, "root" | "within">> {
   if (given === undefined) return { root: workspace.root };
   const named = [path.resolve(given), workspace.absolute(given)].find((it) => statSync(it, { throwIfNoEntry: false }));
   if (!named) throw new ToolError(`${given} does not exist. Give a project's folder.`);

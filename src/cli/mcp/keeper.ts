@@ -5,8 +5,8 @@ import os from "node:os";
 import path from "node:path";
 import { entryScript } from "../../base/assets";
 import { ToolError } from "../../base/errors";
-import { buildingFlags, servingFlags } from "../../graph/parsing/engine-tuning";
-import { Crashes, describeExit } from "../../indexer/crashes";
+import { buildingFlags, servingFlags } from "../../index/graph/parsing/engine-tuning";
+import { Crashes, describeExit } from "../../index/process/crashes";
 import { interruptedExitCode, stopSignals, type GlobalOptions } from "../cli";
 import { OpenRequests } from "./open-requests";
 

@@ -6,8 +6,9 @@ module.enableCompileCache();
 // Every message is checked against several schemas, and those made after this are compiled at their first use.
 await import("zod/compile");
 // Imported late, so that the cache serves them.
-const [{ messageOf }, { createCli, exit }, { refusedExitCode }, { serve }] = await Promise.all([
+const [{ messageOf }, { configureFetch }, { createCli, exit }, { refusedExitCode }, { serve }] = await Promise.all([
   import("../../base/errors"),
+  import("../../base/network"),
   import("../cli"),
   import("./keeper"),
   import("./server"),
@@ -17,6 +18,7 @@ const [{ messageOf }, { createCli, exit }, { refusedExitCode }, { serve }] = awa
 globalThis.console = new Console(process.stderr);
 // Background work that fails must not take the answers of other callers with it.
 process.on("unhandledRejection", (error) => console.error(error));
+configureFetch(process.env);
 const keeperGone = new AbortController();
 if (process.connected) process.on("disconnect", () => keeperGone.abort());
 else keeperGone.abort();

@@ -32,7 +32,7 @@ function createServer(core: Core, allowEdits: boolean, open: OpenRequests): Serv
     { capabilities: { tools: {} }, instructions },
   );
   const served = (): BoundTool[] => core.tools.permitted().filter((tool) => isServed(tool, allowEdits));
-  const scope = core.tools.builtIn.filter((tool) => isServed(tool, allowEdits)).map(({ name }) => name);
+  const filter = core.tools.builtIn.filter((tool) => isServed(tool, allowEdits)).map(({ name }) => name);
   server.setRequestHandler("tools/list", () => ({ tools: served().map(describe) }));
   server.setRequestHandler("tools/call", async ({ params }, { mcpReq }) => {
     const progressToken = params._meta?.progressToken;
@@ -58,7 +58,7 @@ function createServer(core: Core, allowEdits: boolean, open: OpenRequests): Serv
       : undefined;
     return asCallResult(
       await open.during(mcpReq.id, () =>
-        core.tools.call(params.name, params.arguments, caller, { scope, emit, refusal, alone: true }),
+        core.tools.call(params.name, params.arguments, caller, { filter, emit, refusal, alone: true }),
       ),
     );
   });

@@ -1,6 +1,8 @@
 import * as vscode from "vscode";
+import type { Core } from "../../app/core";
 import { ToolError } from "../../base/errors";
-import { tryGit } from "../../git/run";
+import { tryGit } from "../../services/git/run";
+import { realPath } from "../../workspace/paths";
 import type { Chat } from "../chat/chat";
 import { readWithTool } from "../host/tool-calls";
 import { uriOf } from "../host/uris";
@@ -14,34 +16,39 @@ interface Repository {
   inputBox: { value: string };
 }
 
-async function repositoryOf(root: string): Promise<Repository> {
+/** The repository at `wanted`, or else the first, with its folder in the workspace. */
+async function findRepository(
+  { workspace }: Core,
+  wanted?: vscode.Uri,
+): Promise<{ repository: Repository; folder: string }> {
   const git = await vscode.extensions.getExtension("vscode.git")?.activate();
-  const repository: Repository | null | undefined = git?.enabled ? git.getAPI(1).getRepository(uriOf(root)) : undefined;
-  if (!repository)
-    throw new ToolError("The first workspace folder is not in a git repository that the editor has open.");
-  return repository;
+  const nested = wanted && workspace.locate(realPath(wanted.fsPath))?.absolute;
+  for (const folder of [...workspace.roots.map(({ path }) => path), ...(nested ? [nested] : [])]) {
+    const repository: Repository | null | undefined = git?.enabled
+      ? git.getAPI(1).getRepository(uriOf(folder))
+      : undefined;
+    if (repository && (!wanted || wanted.path === repository.rootUri.path)) return { repository, folder };
+  }
+  throw new ToolError("No folder of the workspace is in a git repository that the editor has open.");
 }
 
 /** Runs a turn out of sight and puts its answer in the source control box. `from` is the box's own repository. */
 export async function generateCommitMessage(chat: Chat, from: unknown): Promise<void> {
   const { core, conversations } = chat;
-  const repository = await repositoryOf(core.workspace.root);
-  const asked = (from as Partial<Repository> | undefined)?.rootUri;
-  if (asked && asked.path !== repository.rootUri.path) {
-    throw new ToolError(
-      "Commit messages are written for the first workspace folder's repository. For this one, ask in the chat.",
-    );
-  }
-  if ((await tryGit(core.workspace.root, ["status", "--porcelain"])) === "")
+  const { repository, folder } = await findRepository(core, (from as Partial<Repository> | undefined)?.rootUri);
+  if ((await tryGit(folder, ["status", "--porcelain"])) === "")
     throw new ToolError("There are no changes to describe.");
   await chat.requireModel();
 
-  const staged = await tryGit(core.workspace.root, ["diff", "--cached", "--name-only"]);
-  const recent = await readWithTool(core, "git_read", { operation: "log", args: { limit: 8 } }).catch(
+  const staged = await tryGit(folder, ["diff", "--cached", "--name-only"]);
+  const recent = await readWithTool(core, "git_read", { operation: "log", args: { limit: 8, path: folder } }).catch(
     () => "None yet.",
   );
   const attachments = [
-    { label: staged ? "Staged changes" : "Changes", text: capped(await gitDiff(core, staged ? "staged" : "all")) },
+    {
+      label: staged ? "Staged changes" : "Changes",
+      text: capped(await gitDiff(core, staged ? "staged" : "all", folder)),
+    },
     { label: "Recent commits", text: recent },
   ];
   const typed = repository.inputBox.value;
@@ -58,5 +65,6 @@ export async function generateCommitMessage(chat: Chat, from: unknown): Promise<
     return chat.view.reveal("chat", { focus: false });
   }
   repository.inputBox.value = answer.text.trim().replace(/^```\w*\n([^]*?)\n```$/, "$1");
+  await (await conversations.store()).delete(conversation.id);
   await conversations.close(conversation.id);
 }

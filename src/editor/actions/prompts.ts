@@ -18,7 +18,7 @@ export const projectDiagramPrompt =
   "Draw a diagram of this project's main parts and how they depend on each other, from the code graph (visualize), in Mermaid. Explain it briefly.";
 
 export const reviewBranchPrompt =
-  "Review this branch against its base, starting with review_changes. List findings by severity, each with path:line, and say which tests are missing. Change nothing.";
+  "Review this branch against its base, starting with review_changes. List the findings, worst first, each as one list item that begins with its severity (high, medium or low) and path:line. Then say which tests are missing. Change nothing.";
 
 export const commitMessagePrompt =
   "Write a commit message for these changes, in the style of the recent ones. Answer with the message alone, and do not commit.";

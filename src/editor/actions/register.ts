@@ -6,7 +6,7 @@ import { registerCommand } from "../host/commands";
 import { codeEditor } from "../host/selection";
 import { activeTarget, targetIn } from "./code-target";
 import { generateCommitMessage } from "./commit-message";
-import { codePrompts, fixPrompt, inlineEditPrompt, projectDiagramPrompt, reviewBranchPrompt } from "./prompts";
+import { codePrompts, fixPrompt, inlineEditPrompt, projectDiagramPrompt } from "./prompts";
 
 /** The palette's and the editor menu's actions. Each is an ordinary turn. */
 export function register(app: EditorApp, chat: Chat): void {
@@ -19,7 +19,6 @@ export function register(app: EditorApp, chat: Chat): void {
     ),
     registerCommand("fix", (uri, diagnostic) => fix(app, uri, diagnostic)),
     registerCommand("inlineEdit", () => inlineEdit(app)),
-    registerCommand("reviewBranch", () => app.ask({ text: reviewBranchPrompt })),
     registerCommand("generateCommitMessage", (from) => generateCommitMessage(chat, from)),
     registerCommand("addToChat", () => addCodeToChat(chat)),
     registerCommand("addFilesToChat", (clicked, selected) =>

@@ -1,17 +1,21 @@
 import * as vscode from "vscode";
-import { annotationBody, annotationsFile } from "../../knowledge/annotations";
-import { authorOf } from "../../knowledge/annotations-author";
+import { messageOf } from "../../base/errors";
+import { pathsIn } from "../../index/process/references";
+import { annotationBody, annotationsFile } from "../../services/knowledge/annotations";
+import { authorOf } from "../../services/knowledge/annotations-author";
 import type { EditorApp } from "../app";
 import { registerCommand } from "../host/commands";
+import { withoutLinks } from "../host/dialogs";
 import { mayAskUnprompted, referenceFor } from "../insight/saved-file";
+import { forUser } from "../host/wording";
 import { Threads, type AnnotationComment } from "./threads";
 
-function askForBody(symbol: string, value = ""): Thenable<string | undefined> {
+function askForBody(symbol: string, value = "", failure?: string): Thenable<string | undefined> {
   const problemIn = (text: string): string | undefined =>
     text && annotationBody.safeParse(text).error?.issues[0]?.message;
   return vscode.window.showInputBox({
     title: `Annotate ${symbol.replace(/:$/, "")}`,
-    prompt: problemIn(value) || "What should the next reader, person or agent, know?",
+    prompt: withoutLinks(problemIn(value) || failure || "What should the next reader, person or agent, know?"),
     value,
     ignoreFocusOut: true,
     validateInput: problemIn,
@@ -24,9 +28,16 @@ export function register({ core, subscriptions }: EditorApp): void {
   const { signal } = ending;
   const threads = new Threads(core, signal);
   const refresh = (): void => void (mayAskUnprompted(core) && threads.refresh());
-  const annotate = async (symbol: string, body: string): Promise<void> => {
-    const { result: anchor } = await index.call("anchor", { symbol }, { signal });
-    await annotations.add(anchor, body, await authorOf("editor", workspace.root));
+  // The editor empties a box whatever becomes of its text, so a note that cannot be saved is offered again.
+  const annotate = async (symbol: string, body: string | undefined): Promise<void> => {
+    while (body !== undefined) {
+      try {
+        const { result: anchor } = await index.call("anchor", { symbol }, { paths: pathsIn(symbol), signal });
+        return void (await annotations.add(anchor, body, await authorOf("editor", workspace.root)));
+      } catch (error) {
+        body = await askForBody(symbol, body, `It was not saved: ${forUser(messageOf(error))}`);
+      }
+    }
   };
   const watcher = vscode.workspace.createFileSystemWatcher(`**/.codebuddy/${annotationsFile}`);
 
@@ -41,15 +52,11 @@ export function register({ core, subscriptions }: EditorApp): void {
     vscode.window.onDidChangeVisibleTextEditors(refresh),
     registerCommand("annotateSymbol", async (argument) => {
       const symbol = await referenceFor(core, argument, signal);
-      const body = await askForBody(symbol);
-      if (body !== undefined) await annotate(symbol, body);
+      await annotate(symbol, await askForBody(symbol));
     }),
     registerCommand("replyToAnnotation", async (reply) => {
       const { thread, text } = reply as vscode.CommentReply;
-      const symbol = threads.referenceOf(thread) ?? "";
-      // The editor empties the reply box whatever becomes of its text, so one that is too long is offered to shorten.
-      const body = annotationBody.safeParse(text).success ? text : await askForBody(symbol, text);
-      if (body !== undefined) await annotate(symbol, body);
+      await annotate(threads.referenceOf(thread) ?? "", text);
     }),
     registerCommand("deleteAnnotation", async (comment) => {
       const { id, body } = comment as AnnotationComment;

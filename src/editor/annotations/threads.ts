@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import type { Core } from "../../app/core";
 import { Queue } from "../../base/async";
 import { messageOf } from "../../base/errors";
-import { describeAuthor, type Annotation } from "../../knowledge/annotations";
+import { describeAuthor, type Annotation } from "../../services/knowledge/annotations";
 import { uriOf } from "../host/uris";
 
 export interface AnnotationComment extends vscode.Comment {

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import type { Core } from "../../app/core";
 import { count } from "../../base/words";
 import { withoutLinks } from "../host/dialogs";
 import type { Chat } from "./chat";
@@ -28,6 +29,20 @@ export function drawAttention(chat: Chat): vscode.Disposable {
   update();
   item.show();
   return vscode.Disposable.from(item, chat.conversations.onDidChange(update), chat.view.onDidChangeVisibility(update));
+}
+
+/** In this mode nothing asks, so it is shown for as long as it is on, also while the chat is hidden. */
+export function warnOfFullMode({ gate }: Core): vscode.Disposable {
+  const item = vscode.window.createStatusBarItem("codebuddy.fullMode", vscode.StatusBarAlignment.Right, 99.9);
+  item.name = "CodeBuddy Approval Mode";
+  item.text = "$(zap) Full mode";
+  item.tooltip = "CodeBuddy edits and runs commands without asking, and without a sandbox. Click to change that.";
+  item.command = "codebuddy.showPermissions";
+  item.backgroundColor = new vscode.ThemeColor("statusBarItem.warningBackground");
+  const update = (): void =>
+    gate.state.mode === "full" && gate.state.profile !== "restricted" ? item.show() : item.hide();
+  update();
+  return vscode.Disposable.from(item, gate.onDidChange(update));
 }
 
 async function announce(chat: Chat, id: string, title: string): Promise<void> {

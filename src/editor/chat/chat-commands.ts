@@ -1,3 +1,4 @@
+import type { Conversation } from "../../agent/chat";
 import { ToolError } from "../../base/errors";
 import type { Screen } from "../../protocol/chat";
 import { pickModel } from "../screens/model-choice";
@@ -18,6 +19,14 @@ function screen(name: Screen): ChatCommand["run"] {
   return (chat) => chat.view.reveal(name, { focus: true });
 }
 
+/** What these commands do is shown in the chat, so they bring it into view first. */
+function inChat(work: (conversation: Conversation, chat: Chat, withMessage: boolean) => unknown): ChatCommand["run"] {
+  return async (chat, { withMessage }) => {
+    await chat.view.reveal("chat", { focus: false });
+    await work(await chat.conversations.current(), chat, withMessage);
+  };
+}
+
 export const chatCommands: ChatCommand[] = [
   {
     id: "newChat",
@@ -33,10 +42,9 @@ export const chatCommands: ChatCommand[] = [
     description: "Research and plan before changing anything",
     icon: "checklist",
     takesMessage: true,
-    async run(chat, { withMessage }) {
-      const conversation = await chat.conversations.current();
-      conversation.setPlanMode(withMessage || !conversation.state.planMode);
-    },
+    run: inChat((conversation, _, withMessage) =>
+      conversation.setPlanMode(withMessage || !conversation.state.planMode),
+    ),
   },
   {
     id: "newWorktreeChat",
@@ -51,7 +59,7 @@ export const chatCommands: ChatCommand[] = [
     slash: "bring-back",
     description: "Review this worktree's changes in the main checkout",
     icon: "git-merge",
-    run: async (chat) => (await chat.conversations.current()).bringBack(),
+    run: inChat((conversation) => conversation.bringBack()),
   },
   {
     id: "showChanges",
@@ -65,33 +73,41 @@ export const chatCommands: ChatCommand[] = [
     slash: "undo",
     description: "Take back the last turn and its changes",
     icon: "discard",
-    async run(chat) {
-      const conversation = await chat.conversations.current();
-      const last = conversation.items.findLast(({ kind }) => kind === "user");
+    run: inChat(async (conversation, chat) => {
+      // In a worktree conversation, the only reviews are those of Bring back.
+      const last = conversation.items.findLast(
+        ({ kind }) => kind === "user" || (kind === "review" && conversation.state.worktree),
+      );
       if (!last) throw new ToolError("This conversation has no turn to undo.");
       await chat.restore(conversation, last.turnId, "both");
-    },
+    }),
   },
   {
     id: "redoTurn",
     slash: "redo",
     description: "Take back the last undo or restore",
     icon: "redo",
-    run: async (chat) => chat.redo(await chat.conversations.current()),
+    run: inChat((conversation, chat) => chat.redo(conversation)),
   },
   {
     id: "compact",
     slash: "compact",
     description: "Summarize the conversation to free context",
     icon: "fold",
-    run: async (chat) => (await chat.conversations.current()).compact(),
+    run: inChat((conversation) => conversation.compact()),
   },
   {
     id: "stop",
     slash: "stop",
     description: "Stop the running turn",
     icon: "debug-stop",
-    run: async (chat) => (await chat.conversations.current()).stop(),
+    async run(chat) {
+      const conversation = await chat.conversations.current();
+      const { activity, background } = conversation.state;
+      if (activity === "idle" && !background.length)
+        throw new ToolError("There is nothing to stop: this window runs no turn in this conversation.");
+      await conversation.stop();
+    },
   },
   { id: "pickModel", slash: "model", description: "Choose the model", icon: "sparkle", run: (chat) => pickModel(chat) },
   {
@@ -148,6 +164,13 @@ export const chatCommands: ChatCommand[] = [
     description: "See MCP servers and their tools",
     icon: "plug",
     run: screen("mcp"),
+  },
+  {
+    id: "showRules",
+    slash: "rules",
+    description: "See the instructions, hooks and commands that are in force",
+    icon: "law",
+    run: screen("rules"),
   },
   { id: "showAuditLog", slash: "audit", description: "See every tool call", icon: "output", run: screen("audit") },
 ];

@@ -1,11 +1,13 @@
 import * as vscode from "vscode";
-import type { Conversation } from "../../agent/chat";
+import type { Conversation, TurnEnd } from "../../agent/chat";
 import type { Core } from "../../app/core";
 import { ToolError } from "../../base/errors";
-import { restored, type Draft } from "../../protocol/chat";
+import { restoreChanged, type Draft, type RestoreReport } from "../../protocol/chat";
 import type { Restored, UserMessage } from "../../protocol/transcript";
 import { uriOf } from "../host/uris";
+import { forUser } from "../host/wording";
 import { Mentions } from "../mentions/mentions";
+import { confirmUncertain } from "../review/questions";
 import { OpenConversations } from "./open-conversations";
 import { SidebarView } from "./sidebar-view";
 
@@ -37,16 +39,23 @@ export class Chat implements vscode.Disposable {
   async send({ text, images }: Draft, whileBusy: "queue" | "steer"): Promise<void> {
     const conversation = await this.conversations.current();
     await this.requireModel();
-    void conversation.send({ text, images, attachments: await this.mentions.resolve(text) }, whileBusy);
+    const message = { text, images, attachments: await this.mentions.resolve(text) };
+    const question = conversation.items.find((item) => item.kind === "question" && item.status === "waiting");
+    if (!question) return void conversation.send(message, whileBusy);
+    // An answer is plain text. What else the message holds reaches the model in the same step, as steering.
+    const holdsMore = images.length > 0 || message.attachments.length > 0 || text.startsWith("/");
+    conversation.answer(question.id, { kind: "question", text: text || "See the image." });
+    if (holdsMore) void conversation.send(message, "steer");
   }
 
   /** Starts a turn for a command, beside the shown conversation if that one is taken up with something else. */
-  async ask(message: UserMessage): Promise<void> {
+  async ask(message: UserMessage, onEnd?: (end: TurnEnd, conversation: Conversation) => void): Promise<void> {
     if (!(await this.hasModel())) return this.view.compose(message.text);
     const attachments = [...(await this.mentions.resolve(message.text)), ...(message.attachments ?? [])];
     const shown = await this.conversations.current();
     const isFree = shown.state.activity === "idle" && !shown.state.worktree && !shown.state.planMode;
-    void (isFree ? shown : await this.conversations.start()).send({ ...message, attachments });
+    const conversation = isFree ? shown : await this.conversations.start();
+    void conversation.send({ ...message, attachments }).then((end) => onEnd?.(end, conversation));
     await this.view.reveal("chat", { focus: false });
   }
 
@@ -58,18 +67,24 @@ export class Chat implements vscode.Disposable {
     await this.requireModel();
     await this.mentions.resolve(text, item.message.attachments);
 
-    await conversation.restore(item.turnId, restoreFiles ? "both" : "conversation");
+    await this.restore(conversation, item.turnId, restoreFiles ? "both" : "conversation");
     const attachments = await this.mentions.resolve(text, item.message.attachments);
     void conversation.send({ ...item.message, text, attachments });
   }
 
-  async restore(conversation: Conversation, turnId: string, what: Restored): Promise<void> {
-    const text = await conversation.restore(turnId, what);
-    this.view.emit(restored, { conversationId: conversation.id, text, canRedo: true });
+  /** A message of the user's goes into the new conversation's message box, to be sent as it is or changed. */
+  async fork(id: string, itemId: string): Promise<void> {
+    const item = (await this.conversations.get(id)).items.find((candidate) => candidate.id === itemId);
+    await this.conversations.show((await (await this.conversations.store()).fork(id, itemId)).id);
+    await this.view.compose(item?.kind === "user" ? item.message.text : "");
   }
 
-  async redo(conversation: Conversation): Promise<void> {
-    this.view.emit(restored, { conversationId: conversation.id, text: await conversation.redo(), canRedo: false });
+  restore(conversation: Conversation, turnId: string, what: Restored): Promise<void> {
+    return this.reportRestore(conversation, "restored", () => conversation.restore(turnId, what, confirmUncertain));
+  }
+
+  redo(conversation: Conversation): Promise<void> {
+    return this.reportRestore(conversation, "redone", () => conversation.redo());
   }
 
   async export(id: string): Promise<void> {
@@ -97,5 +112,21 @@ export class Chat implements vscode.Disposable {
     this.conversations.dispose();
     this.mentions.dispose();
     this.view.dispose();
+  }
+
+  private async reportRestore(
+    { id }: Conversation,
+    end: "restored" | "redone",
+    work: () => Promise<string>,
+  ): Promise<void> {
+    const report = (stage: RestoreReport["stage"], text: string): void =>
+      this.view.emit(restoreChanged, { conversationId: id, stage, text: forUser(text) });
+    report("working", "Restoring…");
+    try {
+      report(end, await work());
+    } catch (error) {
+      report("failed", "");
+      throw error;
+    }
   }
 }

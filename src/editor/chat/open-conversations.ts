@@ -2,6 +2,7 @@ import type * as vscode from "vscode";
 import type { Conversation, Conversations } from "../../agent/chat";
 import type { Core } from "../../app/core";
 import { Queue } from "../../base/async";
+import { messageOf } from "../../base/errors";
 import { Emitter, type Disposable } from "../../base/events";
 import { feedUpdated, tabsChanged } from "../../protocol/chat";
 import type { ConversationSummary } from "../../protocol/transcript";
@@ -9,6 +10,8 @@ import type { WebviewChannel } from "../app";
 import { TranscriptFeed } from "./transcript-feed";
 
 const shownKey = "chat.shown";
+/** A window that dies in a turn changes no file, so watching the file would not be enough. */
+const refreshIntervalMs = 1000;
 
 /** The conversations that are open in this window, and the one of them that the sidebar shows. */
 export class OpenConversations implements vscode.Disposable {
@@ -19,6 +22,7 @@ export class OpenConversations implements vscode.Disposable {
   private shown?: Conversation;
   private feed?: TranscriptFeed;
   private listener?: Disposable;
+  private readonly timer = setInterval(() => this.refresh(), refreshIntervalMs).unref();
 
   /** A conversation was opened, closed or shown, or its title or activity changed. */
   readonly onDidChange = this.changes.event;
@@ -96,8 +100,14 @@ export class OpenConversations implements vscode.Disposable {
   }
 
   dispose(): void {
+    clearInterval(this.timer);
     this.feed?.dispose();
     void this.listener?.dispose();
+  }
+
+  /** Shows what another window has done in the shown conversation. */
+  private refresh(): void {
+    this.shown?.refresh().catch((error: unknown) => this.core.host.log("debug", messageOf(error)));
   }
 
   private display(conversation: Conversation): Conversation {
@@ -107,9 +117,12 @@ export class OpenConversations implements vscode.Disposable {
     this.tabs.set(conversation.id, conversation);
     this.shown = conversation;
     this.feed?.dispose();
-    this.feed = new TranscriptFeed(conversation, (updates) => {
+    this.feed = new TranscriptFeed(conversation, this.core.tools, (updates) => {
       this.sidebar.emit(feedUpdated, updates);
-      if (updates.some((update) => update.type === "item" && update.item.kind === "plan")) this.changed();
+      if (
+        updates.some((update) => update.type === "snapshot" || (update.type === "item" && update.item.kind === "plan"))
+      )
+        this.changed();
     });
     void this.memory.update(shownKey, conversation.id);
     this.changed();
@@ -124,8 +137,7 @@ export class OpenConversations implements vscode.Disposable {
 
 function summaryOf({ state: { id, title, updated, activity, worktree }, items }: Conversation): ConversationSummary {
   // A plan ends its turn, so the conversation is idle although it needs an answer.
-  const last = items.findLast(({ kind }) => kind !== "usage");
-  const awaitsPlan = activity === "idle" && last?.kind === "plan" && last.status === "waiting";
+  const awaitsPlan = activity === "idle" && items.findLast((item) => item.kind === "plan")?.status === "waiting";
   return { id, title: title || "New conversation", updated, worktree, activity: awaitsPlan ? "waiting" : activity };
 }
 

@@ -2,16 +2,18 @@ import { ToolError } from "../../base/errors";
 import * as protocol from "../../protocol/chat";
 import type { EditorApp } from "../app";
 import { registerCommand } from "../host/commands";
+import { confirmDiscard } from "../review/questions";
 import { fixModel } from "../screens/model-choice";
-import { drawAttention } from "./attention";
+import { drawAttention, warnOfFullMode } from "./attention";
 import type { Chat } from "./chat";
 import { chatCommands, findSlashCommand } from "./chat-commands";
-import { insertAtCursor, openPlace } from "./places";
+import { findFiles, insertAtCursor, openPlace } from "./places";
 import { submit, suggestSlashCommands } from "./slash-commands";
 
 export function register(app: EditorApp, chat: Chat): void {
   app.subscriptions.push(
     drawAttention(chat),
+    warnOfFullMode(app.core),
     registerCommand("openChat", () => chat.view.compose()),
     ...chatCommands.map(({ id, run }) => registerCommand(id, () => run(chat, { withMessage: false }))),
   );
@@ -52,6 +54,9 @@ function serveTranscript(chat: Chat): void {
   view.handle(protocol.answerItem, async ({ conversationId, itemId, answer }) =>
     (await conversations.get(conversationId)).answer(itemId, answer),
   );
+  view.handle(protocol.editPlan, async ({ conversationId, itemId, text }) =>
+    (await conversations.get(conversationId)).editPlan(itemId, text),
+  );
   view.handle(protocol.applyFix, async ({ conversationId, fix }) => {
     if (fix === "retry" || (await fixModel(chat, fix))) void (await conversations.get(conversationId)).retry();
   });
@@ -61,7 +66,12 @@ function serveTranscript(chat: Chat): void {
   view.handle(protocol.restoreTurn, async ({ conversationId, turnId, what }) =>
     chat.restore(await conversations.get(conversationId), turnId, what),
   );
+  view.handle(protocol.forkConversation, ({ conversationId, itemId }) => chat.fork(conversationId, itemId));
+  view.handle(protocol.stopInBackground, async ({ conversationId, id }) =>
+    (await conversations.get(conversationId)).stopInBackground(id),
+  );
   view.handle(protocol.redoRestore, async ({ conversationId }) => chat.redo(await conversations.get(conversationId)));
+  view.handle(protocol.findFiles, (choices) => findFiles(chat, choices));
   view.handle(protocol.openPlace, (place) => openPlace(chat, place));
   view.handle(protocol.insertCode, ({ code }) => insertAtCursor(code));
 }
@@ -75,8 +85,8 @@ function serveHistory(chat: Chat): void {
     (await conversations.store()).rename(conversationId, title),
   );
   view.handle(protocol.deleteConversation, async ({ conversationId }) => {
-    await conversations.close(conversationId);
-    await (await conversations.store()).delete(conversationId);
+    if (await (await conversations.store()).delete(conversationId, confirmDiscard))
+      await conversations.close(conversationId);
   });
   view.handle(protocol.exportConversation, ({ conversationId }) => chat.export(conversationId));
 }

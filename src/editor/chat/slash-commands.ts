@@ -16,7 +16,7 @@ export async function submit(chat: Chat, { text, images }: Draft, whileBusy: "qu
 }
 
 export async function suggestSlashCommands(chat: Chat, query: string): Promise<Suggestion[]> {
-  const skills = await chat.core.skills.list();
+  const [skills, prompts] = await Promise.all([chat.core.skills.list(), chat.core.mcp.library.prompts()]);
   const all: Suggestion[] = [
     ...chatCommands.map(({ slash, description, icon, takesMessage }) => ({
       name: slash,
@@ -27,6 +27,7 @@ export async function suggestSlashCommands(chat: Chat, query: string): Promise<S
     ...skills
       .filter(({ name }) => !findSlashCommand(name))
       .map(({ name, description }) => ({ name, detail: description, icon: "lightbulb" })),
+    ...prompts.map(({ reference, description }) => ({ name: reference, detail: description, icon: "plug" })),
   ].map(({ name, ...rest }) => ({ insert: `/${name}`, label: `/${name}`, ...rest }));
   return query ? fuzzysort.go(query, all, { key: "label", limit: 20, threshold: 0.3 }).map(({ obj }) => obj) : all;
 }

@@ -1,7 +1,9 @@
 import type { Conversation } from "../../agent/chat";
 import type { Disposable } from "../../base/events";
+import type { ToolProvider } from "../../pipeline/tool-provider";
 import type { FeedUpdate } from "../../protocol/chat";
-import type { ConversationEvent } from "../../protocol/transcript";
+import type { ConversationEvent, TranscriptItem } from "../../protocol/transcript";
+import { forUser } from "../host/wording";
 
 const windowSize = 40;
 const batchMs = 25;
@@ -16,6 +18,7 @@ export class TranscriptFeed implements Disposable {
 
   constructor(
     private readonly conversation: Pick<Conversation, "state" | "items" | "onEvent">,
+    private readonly tools: Pick<ToolProvider, "display">,
     private readonly post: (updates: FeedUpdate[]) => void,
   ) {
     this.listener = conversation.onEvent((event) => this.take(event));
@@ -25,7 +28,8 @@ export class TranscriptFeed implements Disposable {
   earlier(): void {
     const end = this.start;
     this.start = Math.max(0, end - 2 * windowSize);
-    this.batch.push({ type: "earlier", items: this.conversation.items.slice(this.start, end), hidden: this.start });
+    const items = this.conversation.items.slice(this.start, end).map(this.forPage);
+    this.batch.push({ type: "earlier", items, hidden: this.start });
     this.flush();
   }
 
@@ -39,7 +43,7 @@ export class TranscriptFeed implements Disposable {
     // What waits for an answer must be on the page, however much has followed it.
     const waiting = items.findIndex((item) => "status" in item && item.status === "waiting");
     this.start = Math.max(0, Math.min(items.length - windowSize, waiting < 0 ? Infinity : waiting));
-    this.batch = [{ type: "snapshot", state, items: items.slice(this.start), hidden: this.start }];
+    this.batch = [{ type: "snapshot", state, items: items.slice(this.start).map(this.forPage), hidden: this.start }];
     this.flush();
   }
 
@@ -50,11 +54,16 @@ export class TranscriptFeed implements Disposable {
     if (event.type === "delta" && last?.type === "delta" && last.id === event.id && last.field === event.field) {
       last.text += event.text;
     } else {
-      // The conversation appends to its own item, and the deltas that follow would add that text again.
-      this.batch.push(event.type === "item" ? { type: "item", item: { ...event.item } } : { ...event });
+      this.batch.push(event.type === "item" ? { type: "item", item: this.forPage(event.item) } : { ...event });
     }
     this.timer ??= setTimeout(() => this.flush(), batchMs);
   }
+
+  /** Always a copy: the conversation appends to its own item, and the deltas that follow would add that text again. */
+  private readonly forPage = (item: TranscriptItem): TranscriptItem => {
+    if (item.kind === "tool") return { ...item, display: this.tools.display(item.name, item.args) };
+    return item.kind === "notice" ? { ...item, text: forUser(item.text) } : { ...item };
+  };
 
   private isHidden(id: string): boolean {
     const index = this.conversation.items.findLastIndex((item) => item.id === id);

@@ -1,9 +1,11 @@
+import { existsSync } from "node:fs";
+import path from "node:path";
 import type { DebugProtocol as Dap } from "@vscode/debugprotocol";
 import * as vscode from "vscode";
 import { ToolError } from "../../base/errors";
 import { Emitter } from "../../base/events";
-import { samePlace } from "../../debug/breakpoints";
-import { TrackedSession } from "../../debug/tracked-session";
+import { samePlace } from "../../services/debug/breakpoints";
+import { TrackedSession } from "../../services/debug/tracked-session";
 import type { Breakpoint, DebugConfiguration, DebugHost, DebugSession } from "../../host/debug";
 import { fileOf, uriOf } from "../host/uris";
 
@@ -73,6 +75,11 @@ class EditorDebugHost implements DebugHost {
       const { contributes } = packageJSON as { contributes?: { debuggers?: { type: string }[] } };
       return contributes?.debuggers?.some((offered) => offered.type === type);
     });
+  }
+
+  bundledDebugpyAdapter(): string | undefined {
+    const folder = vscode.extensions.getExtension("ms-python.debugpy")?.extensionPath;
+    return folder && [path.join(folder, "bundled", "libs", "debugpy", "adapter")].find(existsSync);
   }
 
   async start(folder: string, configuration: DebugConfiguration): Promise<DebugSession> {

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { messageOf } from "../../base/errors";
-import { reportOf } from "../../debug/report";
-import { offerExplanation } from "../../debug/settings";
+import { reportOf } from "../../services/debug/report";
+import { offerExplanation } from "../../services/debug/settings";
 import type { DebugSession } from "../../host/debug";
 import type { EditorApp } from "../app";
 import { registerCommand } from "../host/commands";
@@ -20,7 +20,7 @@ async function askWhy(app: EditorApp, session: DebugSession | undefined): Promis
 
 export function register(app: EditorApp): void {
   const { host, debug } = app.core;
-  const editor = host.editor!.debug;
+  const editor = host.editor!.debug!;
   const ask = (session: DebugSession | undefined): Promise<void> =>
     askWhy(app, session).catch((error: unknown) => host.notify("error", messageOf(error)));
   const offered = new WeakSet<object>();

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { z } from "zod";
+import { configuredEncoding } from "../../base/text";
 import type { Settings } from "../../host/settings";
 
 export function createEditorSettings(log: vscode.LogOutputChannel): Settings {
@@ -17,9 +18,15 @@ export function createEditorSettings(log: vscode.LogOutputChannel): Settings {
       return setting.default;
     },
     set: async (setting, value) => section().update(setting.key, value, vscode.ConfigurationTarget.Global),
+    fileEncoding(file) {
+      const uri = vscode.Uri.file(file);
+      // An open document has the setting for its language, or what the user chose with Reopen with Encoding.
+      const open = vscode.workspace.textDocuments.find((document) => document.uri.toString() === uri.toString());
+      return configuredEncoding(open?.encoding ?? vscode.workspace.getConfiguration("files", uri).get("encoding"));
+    },
     onDidChange: (listener) =>
       vscode.workspace.onDidChangeConfiguration((change) => {
-        if (change.affectsConfiguration("codebuddy")) listener();
+        if (change.affectsConfiguration("codebuddy") || change.affectsConfiguration("files.encoding")) listener();
       }),
   };
 }

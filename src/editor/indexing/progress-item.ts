@@ -1,8 +1,8 @@
 import path from "node:path";
 import * as vscode from "vscode";
-import type { Progress } from "../../graph/refresher";
-import type { IndexProgress } from "../../indexer/contract";
-import { describeProgress } from "../../indexer/index-client";
+import type { Progress } from "../../index/graph/update-scheduler";
+import type { IndexProgress } from "../../index/process/contract";
+import { describeProgress } from "../../index/process/index-client";
 
 /** Most updates end sooner, and the status bar should not flicker on every save. */
 const showAfterMs = 300;

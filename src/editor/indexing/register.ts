@@ -2,11 +2,12 @@ import * as vscode from "vscode";
 import { messageOf } from "../../base/errors";
 import { linesOf } from "../../base/lines";
 import { count } from "../../base/words";
-import { indexOnOpen } from "../../graph/settings";
+import { indexOnOpen } from "../../index/graph/settings";
 import { describeIndexRun } from "../../tools/index/report";
 import type { EditorApp } from "../app";
 import { registerCommand } from "../host/commands";
 import { callTool } from "../host/tool-calls";
+import { forUser } from "../host/wording";
 import { ProgressItem } from "./progress-item";
 
 const statusScheme = "codebuddy-index";
@@ -20,7 +21,7 @@ export function register({ core, subscriptions }: EditorApp): void {
     index.start(signal).catch((error: unknown) => {
       if (signal.aborted) return;
       host.log("error", messageOf(error));
-      item.fail(messageOf(error));
+      item.fail(forUser(messageOf(error)));
     });
   const update = async (force: boolean): Promise<void> => {
     for (const { name, path: root } of workspace.roots) {

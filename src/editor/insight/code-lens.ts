@@ -1,8 +1,9 @@
 import * as vscode from "vscode";
 import type { Core } from "../../app/core";
 import { count } from "../../base/words";
-import { describeImpact } from "../../insight/counts";
-import { hoverCommands } from "../../insight/hover-text";
+import { describeImpact } from "../../index/insight/counts";
+import { hoverCommands } from "../../index/insight/hover-text";
+import { pathsIn } from "../../index/process/references";
 import type { GraphFocus } from "../../protocol/graph";
 import { savedFileOf, signalOf } from "./saved-file";
 import { showCodeLens } from "./settings";
@@ -33,7 +34,7 @@ export class GraphLenses implements vscode.CodeLensProvider<SymbolLens>, vscode.
   async provideCodeLenses(document: vscode.TextDocument, token: vscode.CancellationToken): Promise<SymbolLens[]> {
     const file = this.core.host.settings.get(showCodeLens) && (await savedFileOf(this.core, document));
     if (!file) return [];
-    const options = { target: { root: file.root }, signal: signalOf(token) };
+    const options = { target: { root: file.root }, paths: [file.path], signal: signalOf(token) };
     const { result } = await this.core.index.call("symbolsIn", { path: file.path }, options);
     return result
       .filter(({ label, isTest }) => !isTest && ["Function", "Method", "Class"].includes(label))
@@ -47,7 +48,11 @@ export class GraphLenses implements vscode.CodeLensProvider<SymbolLens>, vscode.
   async resolveCodeLens(lens: SymbolLens, token: vscode.CancellationToken): Promise<SymbolLens> {
     const { mode, subject } = lens.focus;
     const symbol = `${subject.path}:${subject.symbol}`;
-    const { result } = await this.core.index.call("countsOf", { symbol }, { signal: signalOf(token) });
+    const { result } = await this.core.index.call(
+      "countsOf",
+      { symbol },
+      { paths: pathsIn(symbol), signal: signalOf(token) },
+    );
     const title = mode === "calls" ? count(result.callers, "caller") : describeImpact(result);
     return Object.assign(lens, { command: { title, command: hoverCommands.graph, arguments: [lens.focus] } });
   }

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import type { Finding, Severity } from "../../analysis/findings";
-import type { SecurityFinding } from "../../analysis/taint/scan";
+import type { Finding, Severity } from "../../index/analysis/findings";
+import type { SecurityFinding } from "../../index/analysis/taint/scan";
 import type { Core } from "../../app/core";
 import { count } from "../../base/words";
 import { uriOf } from "../host/uris";

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { messageOf } from "../../base/errors";
+import { pathsIn } from "../../index/process/references";
 import {
   exportGraph,
   focusChanged,
@@ -17,13 +18,19 @@ import { realPath } from "../../workspace/paths";
 import type { EditorApp } from "../app";
 import { uriOf } from "../host/uris";
 import { PageChannel } from "../webview/page-channel";
+import { forUser } from "../host/wording";
+import { onDidChangeFile, onDidMoveHead } from "./file-changes";
+import { MovedSubjects } from "./moved-subjects";
 import { savedFileOf, subjectAtCursor } from "./saved-file";
 
+export const graphViewType = "codebuddy.graph";
+
 /** The graph's webview. There is one, beside the code. */
-export class GraphPanel implements vscode.Disposable {
+export class GraphPanel implements vscode.WebviewPanelSerializer, vscode.Disposable {
   readonly channel: PageChannel;
   private panel?: vscode.WebviewPanel;
   private focus: GraphFocus = {};
+  private readonly subjects: MovedSubjects;
   private follows = false;
   /** The file that the panel opened last, until the user moves the cursor. That opening is not followed. */
   private opened?: string;
@@ -34,8 +41,9 @@ export class GraphPanel implements vscode.Disposable {
     private readonly signal: AbortSignal,
   ) {
     this.channel = new PageChannel(app.context.extensionUri, "graph");
+    this.subjects = new MovedSubjects(app.core);
     this.channel.handle(loadFocus, () => this.focus);
-    this.channel.handle(loadGraph, (question) => this.load(question));
+    this.channel.handle(loadGraph, (question, signal) => this.load(question, signal));
     this.channel.handle(openCode, (place) => this.open(place));
     this.channel.handle(exportGraph, ({ format, question, view }) => this.export(format, question, view));
     this.channel.handle(followCursor, ({ on }) => {
@@ -46,9 +54,19 @@ export class GraphPanel implements vscode.Disposable {
 
   show(focus: GraphFocus): void {
     this.focus = focus;
-    if (!this.panel) return this.create();
+    const options = { retainContextWhenHidden: true };
+    if (!this.panel)
+      return this.adopt(
+        vscode.window.createWebviewPanel(graphViewType, "Code Graph", vscode.ViewColumn.Beside, options),
+      );
     this.panel.reveal();
     this.channel.emit(focusChanged, focus);
+  }
+
+  /** The panel of the window's last run. Its page remembers what it showed. */
+  async deserializeWebviewPanel(panel: vscode.WebviewPanel): Promise<void> {
+    if (this.panel) panel.dispose();
+    else this.adopt(panel);
   }
 
   async open({ path, line }: { path: string; line: number }): Promise<void> {
@@ -70,19 +88,14 @@ export class GraphPanel implements vscode.Disposable {
     this.panel?.dispose();
   }
 
-  private create(): void {
-    const options = { retainContextWhenHidden: true };
-    const panel = vscode.window.createWebviewPanel("codebuddy.graph", "Code Graph", vscode.ViewColumn.Beside, options);
+  private adopt(panel: vscode.WebviewPanel): void {
     this.channel.attach((this.panel = panel));
     const outdate = (): void =>
       this.soon("outdate", 400, () => panel.visible && this.channel.emit(graphOutdated, null));
-    const onFile = ({ path }: vscode.Uri): void =>
-      void (/\/(\.git|\.codebuddy|node_modules)\//.test(path) || outdate());
-    const watcher = vscode.workspace.createFileSystemWatcher("**/*");
     let unsaved = this.unsavedFiles().join();
     const listeners = vscode.Disposable.from(
-      watcher,
-      ...[watcher.onDidChange, watcher.onDidCreate, watcher.onDidDelete].map((listen) => listen(onFile)),
+      onDidChangeFile(outdate),
+      ...this.app.core.workspace.roots.map(({ path }) => onDidMoveHead(path, outdate)),
       panel.onDidChangeViewState(() => !panel.visible || outdate()),
       vscode.workspace.onDidChangeTextDocument(() => unsaved !== (unsaved = this.unsavedFiles().join()) && outdate()),
       vscode.window.onDidChangeActiveTextEditor((editor) => this.follow(editor)),
@@ -98,16 +111,24 @@ export class GraphPanel implements vscode.Disposable {
     });
   }
 
-  private async load(question: GraphQuestion): Promise<Graph> {
+  private async load(question: GraphQuestion, cancelled: AbortSignal): Promise<Graph> {
     const { index } = this.app.core;
-    const { result, notes, freshness } = await index.call("panelGraph", question, { signal: this.signal });
+    const signal = AbortSignal.any([this.signal, cancelled]);
+    const subject = question.subject && (await this.subjects.locate(question.subject, signal));
+    const { result, notes, freshness } = await index.call(
+      "panelGraph",
+      { ...question, subject },
+      { paths: pathsIn(subject?.path), signal },
+    );
     if (freshness?.mode === "refresh_running") this.soon("outdate", 1000, () => this.channel.emit(graphOutdated, null));
     const drawn = new Set(result.nodes.map(({ path }) => path));
     const unsaved = this.unsavedFiles().filter((path) => drawn.has(path));
     return {
       ...result,
       nodes: result.nodes.map((node) => (unsaved.includes(node.path) ? { ...node, stale: true } : node)),
-      notes: [...result.notes, ...notes, ...(unsaved.length ? [`Drawn as last saved: ${unsaved.join(", ")}`] : [])],
+      notes: [...result.notes, ...notes, ...(unsaved.length ? [`Drawn as last saved: ${unsaved.join(", ")}`] : [])].map(
+        forUser,
+      ),
     };
   }
 
@@ -126,7 +147,10 @@ export class GraphPanel implements vscode.Disposable {
   }
 
   private async export(format: "svg" | "html", question: GraphQuestion, view: GraphView): Promise<void> {
-    const [graph, { asHtml, asSvg }] = await Promise.all([this.load(question), import("../../insight/export/picture")]);
+    const [graph, { asHtml, asSvg }] = await Promise.all([
+      this.load(question, this.signal),
+      import("../../index/insight/export/picture"),
+    ]);
     const file = await vscode.window.showSaveDialog({
       defaultUri: vscode.Uri.joinPath(uriOf(this.app.core.workspace.root), `graph.${format}`),
       filters: { [format.toUpperCase()]: [format] },

@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
 import { z } from "zod";
 import type { Core } from "../../app/core";
-import { changedTexts } from "../../insight/review";
+import { changedTexts } from "../../index/insight/review";
+import { pathsIn } from "../../index/process/references";
 import {
   graphModes,
   graphSubject,
@@ -15,7 +16,7 @@ import type { EditorApp } from "../app";
 import { registerCommand } from "../host/commands";
 import { GraphLenses } from "./code-lens";
 import { Findings } from "./findings";
-import { GraphPanel } from "./graph-panel";
+import { GraphPanel, graphViewType } from "./graph-panel";
 import { GraphHover } from "./hover";
 import { mayAskUnprompted, referenceFor, subjectAtCursor } from "./saved-file";
 import { TestRuns } from "./test-runs";
@@ -45,6 +46,7 @@ export function register(app: EditorApp): void {
     panel,
     lenses,
     findings,
+    vscode.window.registerWebviewPanelSerializer(graphViewType, panel),
     // The least specific selector puts this below the language's own hover.
     vscode.languages.registerHoverProvider("*", new GraphHover(core)),
     vscode.languages.registerCodeLensProvider({ scheme: "file" }, lenses),
@@ -58,7 +60,7 @@ export function register(app: EditorApp): void {
     registerCommand("openGraphPlace", (place) => panel.open(openCode.params.parse(place))),
     registerCommand("runTestsOfSymbol", async (argument) => {
       const symbol = await referenceFor(core, argument, signal);
-      const { result } = await core.index.call("testFilesOf", { symbol }, { signal });
+      const { result } = await core.index.call("testFilesOf", { symbol }, { paths: pathsIn(symbol), signal });
       await tests.runAndTell(result.map(({ path }) => path));
     }),
     registerCommand("showFindings", () => findings.show()),
@@ -76,7 +78,17 @@ async function impactOfHunks(
   const byRoot = Map.groupBy(texts, ({ path }) => workspace.locate(workspace.absolute(path))?.root.path);
   const impact = {};
   for (const [root, changes] of byRoot) {
-    if (root) Object.assign(impact, (await index.call("hunkImpact", { changes }, { target: { root }, signal })).result);
+    if (root)
+      Object.assign(
+        impact,
+        (
+          await index.call(
+            "hunkImpact",
+            { changes },
+            { target: { root }, paths: changes.map(({ path }) => path), signal },
+          )
+        ).result,
+      );
   }
   return impact;
 }

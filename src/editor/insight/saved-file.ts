@@ -3,9 +3,9 @@ import type { Core } from "../../app/core";
 import { ToolError } from "../../base/errors";
 import { readTextIfExists } from "../../base/files";
 import { linesOf } from "../../base/lines";
-import { indexOnOpen } from "../../graph/settings";
-import { lineMap } from "../../insight/line-map";
-import type { Word } from "../../insight/places";
+import { indexOnOpen } from "../../index/graph/settings";
+import { lineMap } from "../../index/insight/line-map";
+import type { Word } from "../../index/insight/places";
 import { graphSubject, type GraphSubject } from "../../protocol/graph";
 import { realPath } from "../../workspace/paths";
 
@@ -48,7 +48,11 @@ export async function subjectAtCursor(
   const file = editor && (await savedFileOf(core, editor.document));
   if (!file) return undefined;
   const word = wordAt(file, editor.document, editor.selection.active);
-  const { result } = await core.index.call("symbolAround", word, { target: { root: file.root }, signal });
+  const { result } = await core.index.call("symbolAround", word, {
+    target: { root: file.root },
+    paths: [word.path],
+    signal,
+  });
   return result ? { path: result.path, symbol: result.symbolId } : { path: file.path };
 }
 

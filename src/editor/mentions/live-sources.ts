@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { Core } from "../../app/core";
-import { DeniedError, ToolError } from "../../base/errors";
+import { DeniedError, messageOf, ToolError } from "../../base/errors";
 import { count } from "../../base/words";
 import { codeEditor, lineSpan } from "../host/selection";
 import { readWithTool } from "../host/tool-calls";
@@ -44,12 +44,23 @@ export function problems({ workspace }: Core): string {
 }
 
 /** The state of the files, and their difference from the last commit: all of it, or what is staged. */
-export async function gitDiff(core: Core, which: "all" | "staged"): Promise<string> {
-  const status = await readWithTool(core, "git_read", { operation: "status" });
+export async function gitDiff(core: Core, which: "all" | "staged", path: string): Promise<string> {
+  const read = (operation: string, args = {}): Promise<string> =>
+    readWithTool(core, "git_read", { operation, args: { ...args, path } });
+  const status = await read("status");
   // A repository with no commit yet has no HEAD.
-  const diff = await readWithTool(core, "git_read", {
-    operation: "diff",
-    args: which === "all" ? { ref: "HEAD" } : { staged: true },
-  }).catch(() => readWithTool(core, "git_read", { operation: "diff", args: { staged: true } }));
+  const diff = await read("diff", which === "all" ? { ref: "HEAD" } : { staged: true }).catch(() =>
+    read("diff", { staged: true }),
+  );
   return `${status}\n\n${diff}`;
+}
+
+/** Of every folder of the workspace. Among several, one without a repository only says so. */
+export async function uncommittedChanges(core: Core): Promise<string> {
+  const { root, roots } = core.workspace;
+  if (roots.length === 1) return gitDiff(core, "all", root);
+  const parts = roots.map(
+    async ({ name, path }) => `In ${name}:\n${await gitDiff(core, "all", path).catch(messageOf)}`,
+  );
+  return (await Promise.all(parts)).join("\n\n");
 }

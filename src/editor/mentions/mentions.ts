@@ -2,17 +2,18 @@ import { statSync } from "node:fs";
 import type { Core } from "../../app/core";
 import { DeniedError, ToolError } from "../../base/errors";
 import type { Suggestion } from "../../protocol/chat";
-import { findMentions, type Mention } from "../../protocol/mentions";
+import { findMentions, mentionOf, type Mention } from "../../protocol/mentions";
 import type { Attachment } from "../../protocol/transcript";
 import { workspaceFiles } from "../../tools/files/ripgrep";
 import { capped, folderListing, fileExcerpt } from "./excerpts";
-import { gitDiff, problems, selection } from "./live-sources";
+import { problems, selection, uncommittedChanges } from "./live-sources";
 import { suggestPaths } from "./path-suggestions";
 import { suggestSymbols, symbolSource } from "./symbols";
 import { TerminalOutput } from "./terminal-output";
 
 const fileListLifeMs = 5000;
 const maxMentions = 30;
+const maxResourcesSuggested = 10;
 
 interface Keyword {
   detail: string;
@@ -44,7 +45,7 @@ export class Mentions {
           read: () => this.terminal.read(),
         },
       ],
-      ["diff", { detail: "Changes that are not committed", icon: "git-compare", read: () => gitDiff(core, "all") }],
+      ["diff", { detail: "Changes that are not committed", icon: "git-compare", read: () => uncommittedChanges(core) }],
     ]);
   }
 
@@ -60,8 +61,12 @@ export class Mentions {
     const words = [...this.keywords]
       .filter(([word]) => word.startsWith(query.toLowerCase()))
       .map(([word, { detail, icon }]) => ({ insert: `@${word}`, label: word, detail, icon }));
-    const [files, symbols] = await Promise.all([this.files(), suggestSymbols(this.core, query)]);
-    return [...words, ...suggestPaths(this.core.workspace, files, query), ...symbols];
+    const [files, symbols, resources] = await Promise.all([
+      this.files(),
+      suggestSymbols(this.core, query),
+      this.suggestResources(query),
+    ]);
+    return [...words, ...suggestPaths(this.core.workspace, files, query), ...symbols, ...resources];
   }
 
   /** What the mentions in `text` stand for. `earlier` are the attachments of the message that it replaces. */
@@ -71,7 +76,11 @@ export class Mentions {
       const label = mention.written;
       const keyword = this.keywords.get(label.slice(1));
       const kept = keyword?.fleeting ? earlier.find((attachment) => attachment.label === label)?.text : undefined;
-      const content = kept ?? (keyword ? capped(await keyword.read()) : await this.readPath(mention));
+      const content =
+        kept ??
+        (keyword
+          ? capped(await keyword.read())
+          : ((await this.readPath(mention)) ?? (await this.readResource(mention))));
       if (content !== undefined && attachments.push({ label, text: content }) > maxMentions) {
         throw new ToolError(`A message can hold ${maxMentions} mentions. Mention their folder instead.`);
       }
@@ -81,6 +90,24 @@ export class Mentions {
 
   dispose(): void {
     this.terminal.dispose();
+  }
+
+  private async suggestResources(query: string): Promise<Suggestion[]> {
+    const resources = query ? await this.core.mcp.library.resources() : [];
+    return resources
+      .filter(({ reference }) => reference.toLowerCase().includes(query.toLowerCase()))
+      .slice(0, maxResourcesSuggested)
+      .map(({ reference, description }) => ({
+        insert: mentionOf(reference),
+        label: reference,
+        detail: description,
+        icon: "plug",
+      }));
+  }
+
+  /** `@server:uri` is a resource of an MCP server. */
+  private async readResource({ written }: Mention): Promise<string | undefined> {
+    return (await this.core.mcp.library.readResource(written.replace(/^@"?|"$/g, "")))?.text;
   }
 
   /** Undefined for a word that names nothing here, such as a decorator or an npm scope. */

@@ -15,19 +15,21 @@ const icons: Record<string, string> = {
 export async function suggestSymbols({ index, workspace }: Core, query: string): Promise<Suggestion[]> {
   if (!/^[\p{L}\p{N}_$#.]{2,}$/u.test(query)) return [];
   const args = { symbol: query, listOnly: true, limit: 8, offset: 0 };
-  const answer = await index.call("findSymbol", args, { signal: AbortSignal.timeout(waitMs) }).catch(() => undefined);
-  if (answer?.result.kind !== "found") return [];
-  return answer.result.matches
+  const signal = AbortSignal.timeout(waitMs);
+  const answers = await Promise.all(
+    workspace.roots.map(({ path: root }) =>
+      index.call("findSymbol", args, { target: { root }, signal }).catch(() => undefined),
+    ),
+  );
+  return answers
+    .flatMap((answer) => (answer?.result.kind === "found" ? answer.result.matches : []))
     .filter(({ label, symbolId }) => label !== "File" && label !== "Section" && !/["/]/.test(symbolId))
-    .map(({ symbolId, label, path }) => {
-      const file = workspace.display(workspace.absolute(`./${path}`));
-      return {
-        insert: mentionOf(`${file}#${symbolId}`),
-        label: symbolId,
-        detail: file,
-        icon: icons[label] ?? "symbol-method",
-      };
-    });
+    .map(({ symbolId, label, path }) => ({
+      insert: mentionOf(`${path}#${symbolId}`),
+      label: symbolId,
+      detail: path,
+      icon: icons[label] ?? "symbol-method",
+    }));
 }
 
 export function symbolSource(core: Core, file: string, symbol: string): Promise<string> {

@@ -4,8 +4,16 @@ import type { EditorModelPart, EditorModelRequest, EditorModels } from "../../ho
 
 const idOf = ({ vendor, id }: vscode.LanguageModelChat): string => `${vendor}/${id}`;
 
-function toEditorPart(part: EditorModelPart): vscode.LanguageModelChatMessage["content"][number] {
+type MessagePart = vscode.LanguageModelChatMessage["content"][number];
+
+/** It is newer than the oldest VS Code that we support. */
+const dataPart = (vscode as { LanguageModelDataPart?: { image(data: Uint8Array, mime: string): MessagePart } })
+  .LanguageModelDataPart;
+
+function toEditorPart(part: EditorModelPart): MessagePart {
   switch (part.type) {
+    case "image":
+      return dataPart!.image(Buffer.from(part.data, "base64"), part.mimeType);
     case "text":
       return new vscode.LanguageModelTextPart(part.text);
     case "call":
@@ -48,6 +56,7 @@ async function* stream(
 
 export function createEditorModels(): EditorModels {
   return {
+    takesImages: dataPart !== undefined,
     list: async () =>
       (await vscode.lm.selectChatModels()).map((model) => ({ id: idOf(model), maxInputTokens: model.maxInputTokens })),
     stream,

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { count } from "../../base/words";
-import type { OpenHunk, Reviews } from "../../changes/reviews";
+import type { OpenHunk, Reviews } from "../../services/changes/reviews";
 import { fileOf } from "./documents";
 
 const SETTLE_MS = 150;

@@ -1,6 +1,6 @@
 import path from "node:path";
 import * as vscode from "vscode";
-import type { Reviews } from "../../changes/reviews";
+import type { Reviews } from "../../services/changes/reviews";
 import type { ReviewSource } from "../../protocol/review";
 
 const SCHEME = "codebuddy-review";
@@ -10,12 +10,12 @@ export class DiffEditor implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
   private readonly registration: vscode.Disposable;
 
-  constructor(reviews: Reviews) {
+  constructor(reviewsOf: (source: ReviewSource) => Promise<Reviews>) {
     this.registration = vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
       onDidChange: this.changed.event,
-      provideTextDocumentContent(uri) {
+      async provideTextDocumentContent(uri) {
         const { side, ...source } = JSON.parse(uri.query) as ReviewSource & { side: "before" | "after" };
-        return reviews.texts(source, uri.path.slice(1))[side];
+        return (await reviewsOf(source)).texts(source, uri.path.slice(1))[side];
       },
     });
   }

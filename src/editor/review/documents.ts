@@ -1,12 +1,13 @@
 import * as vscode from "vscode";
 import { ToolError } from "../../base/errors";
-import { splicesBetween, toLineFeeds } from "../../changes/text/lines";
+import { splicesBetween, toLineFeeds } from "../../services/changes/text/lines";
 import type { Documents } from "../../host/documents";
 import { realPath } from "../../workspace/paths";
 import { closeStrayTab, tabOf } from "../host/tabs";
 
 const RELOAD_PATIENCE_MS = 3000;
 
+const beingEdited = new WeakSet<vscode.TextDocument>();
 const realPaths = new WeakMap<vscode.TextDocument, string>();
 
 /** The core names files by their real paths, while the editor keeps the path by which a file was opened. */
@@ -53,7 +54,18 @@ async function edit(file: string, expected: string, text: string): Promise<boole
     change.replace(document.uri, range, splice.text);
   }
   // The editor refuses the edit if a keystroke has reached the document since this version.
-  return change.size === 0 || vscode.workspace.applyEdit(change);
+  if (change.size === 0) return true;
+  beingEdited.add(document);
+  try {
+    return await vscode.workspace.applyEdit(change);
+  } finally {
+    beingEdited.delete(document);
+  }
+}
+
+/** Whether a change that is reported now is CodeBuddy's own, and not the user's. */
+export function isOwnEdit(document: vscode.TextDocument): boolean {
+  return beingEdited.has(document);
 }
 
 function savesExactly(file: string, text: string): boolean {
@@ -106,6 +118,11 @@ export function createDocuments(): Documents {
       const document = find(file);
       return document && { text: document.getText(), dirty: document.isDirty };
     },
+    unsaved: () =>
+      vscode.workspace.textDocuments.flatMap((document) => {
+        const file = document.isDirty && fileOf(document);
+        return file ? [{ file, text: document.getText() }] : [];
+      }),
     isUnsavedElsewhere,
     edit,
     savesExactly,

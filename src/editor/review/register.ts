@@ -1,15 +1,35 @@
-import { loadReview, loadReviewPage, openReviewDiff, reviewsChanged, settleHunks } from "../../protocol/review";
+import {
+  loadReview,
+  loadReviewPage,
+  openReviewDiff,
+  reviewsChanged,
+  settleHunks,
+  type ReviewSource,
+} from "../../protocol/review";
+import type { Reviews } from "../../services/changes/reviews";
 import type { EditorApp } from "../app";
 import { registerCommand } from "../host/commands";
 import { AppliedMarks } from "./applied-marks";
 import { DiffEditor } from "./diff-editor";
+import { registerReceipts } from "./receipts";
 
-export function register({ core: { reviews }, sidebar, subscriptions }: EditorApp): void {
-  const diffEditor = new DiffEditor(reviews);
+export function register(app: EditorApp): void {
+  const { core, sidebar, subscriptions } = app;
+  registerReceipts(app);
+  const { reviews } = core;
+  const watched = new WeakSet([reviews]);
+  /** A worktree conversation's changes are in its own checkout. */
+  const reviewsOf = async ({ kind, id }: ReviewSource): Promise<Reviews> => {
+    const own = kind === "conversation" ? await (await (await core.conversations()).open(id)).reviews() : reviews;
+    if (!watched.has(own)) own.onDidChange((ids) => sidebar.emit(reviewsChanged, ids));
+    watched.add(own);
+    return own;
+  };
+  const diffEditor = new DiffEditor(reviewsOf);
   const marks = new AppliedMarks(reviews);
 
-  sidebar.handle(loadReview, (source) => reviews.view(source));
-  sidebar.handle(loadReviewPage, ({ page, ...source }) => reviews.page(source, page));
+  sidebar.handle(loadReview, async (source) => (await reviewsOf(source)).view(source));
+  sidebar.handle(loadReviewPage, async ({ page, ...source }) => (await reviewsOf(source)).page(source, page));
   sidebar.handle(openReviewDiff, ({ path, ...source }) => diffEditor.open(source, path));
   sidebar.handle(settleHunks, ({ changeSetId, hunks, action }) => reviews[action](changeSetId, hunks));
 

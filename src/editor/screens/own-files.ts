@@ -5,13 +5,18 @@ import * as vscode from "vscode";
 import type { Workspace } from "../../workspace/workspace";
 import { uriOf } from "../host/uris";
 
-type OwnFile = "permissions" | "audit" | "mcp";
+type OwnFile = "permissions" | "ignore" | "audit" | "mcp";
 
 function fileAndTemplate(workspace: Workspace, which: OwnFile): [file: string, template: string] {
   const json = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
   switch (which) {
     case "permissions":
       return [workspace.ownFileForWriting("permissions.json"), json({ commandDenyPatterns: [], toolBlocklist: [] })];
+    case "ignore":
+      return [
+        path.join(workspace.root, ".codebuddyignore"),
+        "# What the agent must not read, search or change, in the syntax of .gitignore.\n",
+      ];
     case "audit":
       return [workspace.ownFileForWriting("logs/audit.jsonl"), ""];
     case "mcp": {

@@ -1,8 +1,10 @@
 import * as vscode from "vscode";
+import { whatIsInForce } from "../../app/in-force";
 import { messageOf } from "../../base/errors";
 import * as protocol from "../../protocol/chat-screens";
 import type { EditorApp } from "../app";
 import type { Chat } from "../chat/chat";
+import { forUser } from "../host/wording";
 import { pickModel } from "./model-choice";
 import { openOwnFile } from "./own-files";
 
@@ -13,7 +15,13 @@ export function register(app: EditorApp, chat: Chat): void {
   servePermissions(app);
   serveMemory(app);
   serveMcp(app, chat);
-  sidebar.handle(protocol.readAudit, (query) => core.audit.read(query));
+  sidebar.handle(protocol.readAudit, async (query) =>
+    (await core.audit.read(query)).map((record) => ({
+      ...record,
+      subject: core.tools.display(record.tool, record.args).subject,
+    })),
+  );
+  sidebar.handle(protocol.getInForce, () => whatIsInForce(core));
   sidebar.handle(protocol.openOwnFile, ({ file }) => openOwnFile(core.workspace, file));
 }
 
@@ -35,6 +43,8 @@ function serveModels({ core: { models, host }, sidebar, subscriptions }: EditorA
     if (offered.length === 1 && offered[0]) await models.select({ provider, model: offered[0] });
     else await pickModel(chat, provider);
   });
+  sidebar.handle(protocol.removeProviderKey, ({ provider }) => models.removeKey(provider));
+  sidebar.handle(protocol.chooseEffort, ({ effort }) => models.setEffort(effort));
   sidebar.handle(protocol.startLocalModel, async () => {
     localStart?.abort();
     const { signal } = (localStart = new AbortController());
@@ -88,7 +98,10 @@ function serveMcp({ core: { mcp, host }, sidebar, subscriptions }: EditorApp, ch
       reload();
     }),
   );
-  sidebar.handle(protocol.getMcpServers, () => mcp.status);
+  sidebar.handle(protocol.getMcpServers, () => ({
+    ...mcp.status,
+    servers: mcp.status.servers.map((server) => ({ ...server, error: server.error && forUser(server.error) })),
+  }));
   sidebar.handle(protocol.restartMcpServer, ({ name }) => mcp.restart(name));
   sidebar.handle(protocol.signInToMcpServer, ({ name }) => mcp.signIn(name));
 }

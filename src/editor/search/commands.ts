@@ -1,7 +1,7 @@
 import { setTimeout as wait } from "node:timers/promises";
 import type { Core } from "../../app/core";
 import { ToolError } from "../../base/errors";
-import type { Subject } from "../../search/request";
+import { maxQueryLength, type SearchSubject } from "../../index/search/request";
 import { codeEditor, lineSpan } from "../host/selection";
 import { searchWorkspace } from "./hits";
 import { ResultPick } from "./result-pick";
@@ -10,10 +10,13 @@ const typingPauseMs = 150;
 const page = { limit: 30, offset: 0 };
 
 export function searchByMeaning(core: Core, initialQuery: string): void {
-  const pick = new ResultPick(core, { title: "Search by Meaning", placeholder: "Describe what the code does" });
+  const pick = new ResultPick(core, {
+    title: "Search by Meaning",
+    placeholder: "Describe what the code does, or paste a stack trace",
+  });
   const search = (typed: string): void =>
     void pick.show(async (signal) => {
-      const query = typed.trim();
+      const query = typed.trim().slice(0, maxQueryLength);
       if (!query) return undefined;
       await wait(typingPauseMs, undefined, { signal });
       return searchWorkspace(core, { subject: { kind: "query", query, mode: "hybrid" }, ...page }, signal);
@@ -32,7 +35,7 @@ export async function findSimilarCode(core: Core): Promise<void> {
   // The selection is sent to the embedding endpoint, if one is set.
   const verdict = core.workspace.judge(origin.path, "read");
   if (verdict.kind === "secret" || verdict.kind === "ignored") throw new ToolError(verdict.message);
-  const subject: Subject = { kind: "examples", positiveCode: [code], negativeCode: [], origin };
+  const subject: SearchSubject = { kind: "examples", positiveCode: [code], negativeCode: [], origin };
   const pick = new ResultPick(core, { title: "Find Similar Code", placeholder: "Filter", showsSimilarity: true });
   pick.input.matchOnDescription = true;
   await pick.show((signal) => searchWorkspace(core, { subject, ...page }, signal));

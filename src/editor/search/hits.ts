@@ -1,9 +1,10 @@
 import * as vscode from "vscode";
 import type { Core } from "../../app/core";
-import type { Hit, SearchRequest } from "../../search/request";
+import type { Hit, SearchRequest } from "../../index/search/request";
 import { uriOf } from "../host/uris";
+import { forUser } from "../host/wording";
 
-export interface Found {
+export interface WorkspaceResults {
   hits: Hit[];
   notes: string[];
 }
@@ -13,15 +14,15 @@ export async function searchWorkspace(
   { index, workspace }: Core,
   request: SearchRequest,
   signal: AbortSignal,
-): Promise<Found> {
-  const found: Found = { hits: [], notes: [] };
+): Promise<WorkspaceResults> {
+  const found: WorkspaceResults = { hits: [], notes: [] };
   for (const { path: root } of workspace.roots) {
     const { result, notes } = await index.call("searchChunks", request, { target: { root }, signal });
     found.hits.push(...result.results);
     found.notes.push(...result.notes, ...notes);
   }
   const hits = found.hits.sort((a, b) => b.score - a.score).slice(0, request.limit);
-  return { hits, notes: [...new Set(found.notes)] };
+  return { hits, notes: [...new Set(found.notes)].map(forUser) };
 }
 
 const icons: Record<Hit["chunkType"], string> = {

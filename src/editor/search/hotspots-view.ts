@@ -2,9 +2,10 @@ import * as vscode from "vscode";
 import type { Core } from "../../app/core";
 import { messageOf } from "../../base/errors";
 import { count } from "../../base/words";
-import type { PresetName } from "../../search/ranking/presets";
-import type { Hit, SearchRequest } from "../../search/request";
+import type { PresetName } from "../../index/search/ranking/presets";
+import type { Hit, SearchRequest } from "../../index/search/request";
 import { historyOf } from "../../tools/search/format";
+import { forUser } from "../host/wording";
 import { iconOf, locationOf, nameOf, searchWorkspace } from "./hits";
 
 const rankings: { preset: PresetName; label: string; detail: string }[] = [
@@ -14,13 +15,14 @@ const rankings: { preset: PresetName; label: string; detail: string }[] = [
   { preset: "refactoring", label: "Size", detail: "Long functions that also change" },
 ];
 
+const viewId = "codebuddy.hotspots";
 const refreshDelayMs = 2000;
 
 /** The functions that the history marks as most troubled, as `rank_chunks` ranks them. */
 export class HotspotsView implements vscode.TreeDataProvider<Hit>, vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChangeTreeData = this.changed.event;
-  private readonly view = vscode.window.createTreeView("codebuddy.hotspots", { treeDataProvider: this });
+  private readonly view = vscode.window.createTreeView(viewId, { treeDataProvider: this });
   private readonly listeners: { dispose(): unknown }[];
   private ranking = rankings[0]!;
   private loading = new AbortController();
@@ -35,13 +37,17 @@ export class HotspotsView implements vscode.TreeDataProvider<Hit>, vscode.Dispos
     ];
   }
 
-  refresh(): void {
+  /** Ranks again, and opens the view, which is collapsed at first. */
+  async reveal(): Promise<void> {
     this.changed.fire();
+    await vscode.commands.executeCommand(`${viewId}.focus`);
   }
 
   async chooseRanking(): Promise<void> {
-    this.ranking = (await vscode.window.showQuickPick(rankings, { title: "Rank Hotspots By" })) ?? this.ranking;
-    this.refresh();
+    const chosen = await vscode.window.showQuickPick(rankings, { title: "Rank Hotspots By" });
+    if (!chosen) return;
+    this.ranking = chosen;
+    await this.reveal();
   }
 
   async getChildren(parent?: Hit): Promise<Hit[]> {
@@ -67,7 +73,7 @@ export class HotspotsView implements vscode.TreeDataProvider<Hit>, vscode.Dispos
         notes.join(" ") || (hits.length ? undefined : "No function was changed by a commit in the last six months.");
       return hits;
     } catch (error) {
-      if (!signal.aborted) this.view.message = messageOf(error);
+      if (!signal.aborted) this.view.message = forUser(messageOf(error));
       return [];
     }
   }
@@ -98,6 +104,6 @@ export class HotspotsView implements vscode.TreeDataProvider<Hit>, vscode.Dispos
 
   private refreshSoon(): void {
     clearTimeout(this.timer);
-    if (this.view.visible) this.timer = setTimeout(() => this.refresh(), refreshDelayMs);
+    if (this.view.visible) this.timer = setTimeout(() => this.changed.fire(), refreshDelayMs);
   }
 }

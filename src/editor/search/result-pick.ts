@@ -4,9 +4,10 @@ import { Queue } from "../../base/async";
 import { messageOf } from "../../base/errors";
 import { splitLines } from "../../base/lines";
 import { shorten } from "../../base/words";
-import type { Hit } from "../../search/request";
+import type { Hit } from "../../index/search/request";
 import { textTabs } from "../host/tabs";
-import { iconOf, locationOf, nameOf, type Found } from "./hits";
+import { forUser } from "../host/wording";
+import { iconOf, locationOf, nameOf, type WorkspaceResults } from "./hits";
 
 interface Item extends vscode.QuickPickItem {
   hit?: Hit;
@@ -38,6 +39,7 @@ export class ResultPick {
   });
   private searching = new AbortController();
   private chosen?: Hit;
+  private opensFirstResult = false;
   private isClosed = false;
 
   constructor(
@@ -47,25 +49,28 @@ export class ResultPick {
     const { input } = this;
     // Without `sortByLabel`, which the typings lack, rows whose label holds the typed text jump ahead of better ones.
     Object.assign(input, { title: options.title, placeholder: options.placeholder, sortByLabel: false });
-    input.onDidChangeActive(() => this.inTurn(() => this.preview()));
+    input.onDidChangeActive(() => this.enqueue(() => this.preview()));
     input.onDidAccept(() => {
-      this.chosen = input.selectedItems[0]?.hit;
-      if (this.chosen) input.hide();
+      const [item] = input.selectedItems;
+      // The first row has the focus after typing, but until the search ends it answers an earlier query.
+      if (input.busy && (!item || item === input.items[0])) this.opensFirstResult = true;
+      else this.choose(item?.hit);
     });
     input.onDidHide(() => {
       this.isClosed = true;
       this.searching.abort();
-      this.inTurn(() => this.leave());
+      this.enqueue(() => this.close());
     });
     input.show();
   }
 
   /** Shows what `search` finds, in place of any search that is still running. */
-  async show(search: (signal: AbortSignal) => Promise<Found | undefined>): Promise<void> {
+  async show(search: (signal: AbortSignal) => Promise<WorkspaceResults | undefined>): Promise<void> {
     this.searching.abort();
     const { signal } = (this.searching = new AbortController());
     this.input.busy = true;
-    const found = await search(signal).catch((error: unknown) => ({ hits: [], notes: [messageOf(error)] }));
+    this.opensFirstResult = false;
+    const found = await search(signal).catch((error: unknown) => ({ hits: [], notes: [forUser(messageOf(error))] }));
     if (signal.aborted) return;
     this.input.busy = false;
     const notes = found ? [...(found.hits.length ? [] : ["Nothing matches."]), ...found.notes] : [];
@@ -79,22 +84,28 @@ export class ResultPick {
       })),
     ];
     this.input.title = found?.notes[0] ? `${this.options.title}: ${shorten(found.notes[0], 70)}` : this.options.title;
+    if (this.opensFirstResult) this.choose(found?.hits[0]);
+  }
+
+  private choose(hit: Hit | undefined): void {
+    this.chosen = hit;
+    if (hit) this.input.hide();
   }
 
   private itemOf(hit: Hit): Item {
     const likeness =
-      this.options.showsSimilarity && hit.similarity ? ` · ${Math.round(hit.similarity * 100)}% alike` : "";
+      this.options.showsSimilarity && hit.similarity ? `${Math.round(hit.score * 100)}% alike` : undefined;
     return {
       hit,
       label: literal(nameOf(hit)),
-      description: literal(`${hit.path}:${hit.startLine}${likeness}`),
+      description: literal([`${hit.path}:${hit.startLine}`, likeness ?? hit.why].filter(Boolean).join(" · ")),
       detail: literal(firstLineOfCode(hit)),
       iconPath: iconOf(hit),
       alwaysShow: !this.options.showsSimilarity,
     };
   }
 
-  private inTurn(step: () => Promise<void>): void {
+  private enqueue(step: () => Promise<void>): void {
     this.editors.run(step).catch((error: unknown) => this.core.host.log("warn", messageOf(error)));
   }
 
@@ -109,7 +120,7 @@ export class ResultPick {
     editor.revealRange(range.with({ end: range.start }), vscode.TextEditorRevealType.InCenter);
   }
 
-  private async leave(): Promise<void> {
+  private async close(): Promise<void> {
     this.input.dispose();
     this.highlight.dispose();
     const target = this.chosen && locationOf(this.core, this.chosen);

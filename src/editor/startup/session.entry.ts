@@ -4,9 +4,12 @@ import { messageOf } from "../../base/errors";
 import { register as actions } from "../actions/register";
 import { register as annotations } from "../annotations/register";
 import type { EditorApp } from "../app";
+import { register as branchReview } from "../branch-review/register";
 import { Chat } from "../chat/chat";
 import { register as conversation } from "../chat/register";
+import { register as completion } from "../completion/register";
 import { register as debug } from "../debug/register";
+import { register as finishChange } from "../finish-change/register";
 import { createEditorHost } from "../host/editor-host";
 import { register as indexing } from "../indexing/register";
 import { register as insight } from "../insight/register";
@@ -21,6 +24,9 @@ const features = {
   conversation,
   screens,
   actions,
+  completion,
+  finishChange,
+  branchReview,
   review,
   terminal,
   debug,

@@ -1,5 +1,5 @@
 import type { Host } from "../../host/host";
-import { searchServices, secretName } from "../../web/search-services";
+import { searchServices, secretName } from "../../services/web/search-services";
 import type { EditorApp } from "../app";
 import { registerCommand } from "../host/commands";
 

@@ -1,16 +1,33 @@
 import { randomBytes } from "node:crypto";
 import * as vscode from "vscode";
+import {
+  createMessageConnection,
+  ErrorCodes,
+  ResponseError,
+  type CancellationToken,
+  type MessageConnection,
+} from "vscode-jsonrpc/node";
 import { z } from "zod";
 import { messageOf } from "../../base/errors";
-import type { EventType, RequestType, ToWebview } from "../../protocol/channel";
+import type { Boxed, EventType, PageMessage, RequestType } from "../../protocol/channel";
+import { PostedMessageReader, PostedMessageWriter } from "../../protocol/message-port";
 import type { WebviewChannel } from "../app";
+import { forUser } from "../host/wording";
 
-const envelope = z.object({ id: z.number(), method: z.string(), params: z.unknown().optional() });
+const envelope = z.object({ pageId: z.string(), message: z.looseObject({}) });
+
+/** One load of the page. */
+interface Peer {
+  pageId: string;
+  reader: PostedMessageReader;
+  connection: MessageConnection;
+}
 
 /** Shows webview-ui/src/PAGE.page.tsx in a webview and answers it. Handlers outlive the webviews that come and go. */
 export class PageChannel implements WebviewChannel, vscode.Disposable {
-  private readonly handlers = new Map<string, (params: unknown) => unknown>();
-  private attached?: { webview: vscode.Webview; listener: vscode.Disposable };
+  private readonly handlers = new Map<string, (params: unknown, signal: AbortSignal) => unknown>();
+  private listener?: vscode.Disposable;
+  private peer?: Peer;
 
   constructor(
     private readonly extensionUri: vscode.Uri,
@@ -22,47 +39,64 @@ export class PageChannel implements WebviewChannel, vscode.Disposable {
     this.dispose();
     const { webview } = holder;
     const folder = vscode.Uri.joinPath(this.extensionUri, "dist", "webview");
-    const listener = vscode.Disposable.from(
-      webview.onDidReceiveMessage((message: unknown) => this.answer(webview, message)),
+    this.listener = vscode.Disposable.from(
+      webview.onDidReceiveMessage((message: unknown) => this.receive(webview, message)),
       holder.onDidDispose(() => this.dispose()),
     );
-    this.attached = { webview, listener };
     webview.options = { enableScripts: true, localResourceRoots: [folder] };
     webview.html = pageHtml(webview.cspSource, webview.asWebviewUri(folder).toString(), this.page);
   }
 
   handle<Params, Result>(
     type: RequestType<Params, Result>,
-    handler: (params: Params) => Result | Promise<Result>,
+    handler: (params: Params, signal: AbortSignal) => Result | Promise<Result>,
   ): void {
-    this.handlers.set(type.method, (params) => {
+    this.handlers.set(type.method, (params, signal) => {
       const parsed = type.params.safeParse(params);
       if (!parsed.success) throw new Error(z.prettifyError(parsed.error));
-      return handler(parsed.data);
+      return handler(parsed.data, signal);
     });
   }
 
   emit<Payload>(type: EventType<Payload>, payload: Payload): void {
-    void this.attached?.webview.postMessage({ event: type.event, payload } satisfies ToWebview);
+    void this.peer?.connection.sendNotification(type.event, { value: payload } satisfies Boxed);
   }
 
   dispose(): void {
-    this.attached?.listener.dispose();
-    this.attached = undefined;
+    this.listener?.dispose();
+    this.peer?.connection.dispose();
+    [this.listener, this.peer] = [undefined, undefined];
   }
 
-  private async answer(webview: vscode.Webview, message: unknown): Promise<void> {
-    const { data: request } = envelope.safeParse(message);
-    if (!request) return;
-    let reply: ToWebview;
+  private receive(webview: vscode.Webview, posted: unknown): void {
+    const { data } = envelope.safeParse(posted);
+    if (!data) return;
+    if (this.peer?.pageId !== data.pageId) this.connect(webview, data.pageId);
+    this.peer?.reader.receive(data.message);
+  }
+
+  private connect(webview: vscode.Webview, pageId: string): void {
+    this.peer?.connection.dispose();
+    const reader = new PostedMessageReader();
+    const writer = new PostedMessageWriter(
+      (message) => this.peer?.pageId === pageId && webview.postMessage({ pageId, message } satisfies PageMessage),
+    );
+    const connection = createMessageConnection(reader, writer);
+    connection.onRequest((method, params, token) => this.answer(method, (params as Boxed | undefined)?.value, token));
+    connection.listen();
+    this.peer = { pageId, reader, connection };
+  }
+
+  private async answer(method: string, params: unknown, token: CancellationToken): Promise<Boxed> {
+    const controller = new AbortController();
+    token.onCancellationRequested(() => controller.abort());
     try {
-      const handler = this.handlers.get(request.method);
-      if (!handler) throw new Error(`CodeBuddy does not know the request ${request.method}. Reload the window.`);
-      reply = { id: request.id, result: await handler(request.params) };
+      const handler = this.handlers.get(method);
+      if (!handler) throw new Error(`CodeBuddy does not know the request ${method}. Reload the window.`);
+      return { value: await handler(params, controller.signal) };
     } catch (error) {
-      reply = { id: request.id, error: messageOf(error) };
+      throw new ResponseError(ErrorCodes.InternalError, forUser(messageOf(error)));
     }
-    if (this.attached?.webview === webview) await webview.postMessage(reply);
   }
 }
 

@@ -3,7 +3,7 @@ export interface Concern {
   level:
     /** Refused in every mode. */
     | "forbidden"
-    /** Asked about outside mode `full`, and no "always allow" rule covers it. */
+    /** Asked about outside mode `full` (a push there too), and no "always allow" rule covers it. */
     | "risky"
     /** Safe in the sandbox; without it, as `risky`. */
     | "needs-sandbox"

@@ -1,18 +1,17 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
+import { survey } from "../../services/files/survey";
 import { relativeInside } from "../../workspace/paths";
-import { survey } from "../../workspace/survey";
 import { isProtected, type Workspace } from "../../workspace/workspace";
 import { keyFolders } from "../key-folders";
 import { temporaryFolders } from "../sandbox/plan";
 import { runsByItself } from "../self-running";
 import type { Concern } from "./concern";
 import type { FileUse } from "./file-use";
-import { entryOf, follow, isUncertain, matchedPaths, posixForm, spelledPaths } from "./places";
-import { holdsIgnored } from "./undo-coverage";
+import { entryOf, follow, isUncertain, matchedPaths, posixForm, spelledPaths } from "./word-paths";
 import { unknown } from "./words";
 
-export interface Surroundings {
+export interface CommandContext {
   workspace: Workspace;
   userHome: string;
   dataHome: string;
@@ -30,7 +29,7 @@ const holds = (folder: string, file: string): boolean => relativeInside(folder, 
 /** What is refused in every mode. It is cheap, and all that mode `full` needs. */
 export function forbiddenFileUse(
   { kind, word, folder }: FileUse,
-  { workspace, userHome, dataHome }: Surroundings,
+  { workspace, userHome, dataHome }: CommandContext,
 ): Concern[] {
   if (kind === "read" || kind === "read-tree" || kind === "delete-some") return [];
   if (kind === "delete-tree" || kind === "move") {
@@ -60,6 +59,17 @@ export function forbiddenFileUse(
   });
 }
 
+/** The first file that `.codebuddyignore` names among those that a command uses. */
+export function firstIgnored(uses: FileUse[], { workspace }: CommandContext): string | undefined {
+  if (!workspace.roots.some((root) => existsSync(path.join(root.path, ".codebuddyignore")))) return undefined;
+  const files = uses.flatMap(({ word, folder }) => (word.text.includes(unknown) ? [] : matchedPaths(word, folder)));
+  const committed = uses.flatMap(({ word, folder, inHistory }) => (inHistory ? matchedPaths(word, folder) : []));
+  const ignored = [...files.filter(existsSync), ...committed].find(
+    (file) => workspace.judge(file, "read").kind === "ignored",
+  );
+  return ignored && workspace.display(ignored);
+}
+
 /** To delete all that is in a folder is to delete the folder. Any other path is given back as it is. */
 function folderEmptiedBy(spelled: string): string {
   const names = spelled.split(/(?<=[\\/])/);
@@ -67,7 +77,7 @@ function folderEmptiedBy(spelled: string): string {
 }
 
 /** What decides between running, sandboxing and asking. */
-export function fileConcerns(use: FileUse, surroundings: Surroundings): Concern[] {
+export function fileConcerns(use: FileUse, context: CommandContext): Concern[] {
   const { kind, word, folder } = use;
   const files = word.text.includes(unknown)
     ? []
@@ -77,21 +87,23 @@ export function fileConcerns(use: FileUse, surroundings: Surroundings): Concern[
   switch (kind) {
     case "read":
     case "read-tree": {
-      const secret = files.find((file) => isExcluded(file, surroundings));
+      const isCommittedSecret = (file: string): boolean =>
+        !!use.inHistory && /secret|ignored/.test(context.workspace.judge(file, "read").kind);
+      const secret = files.find((file) => isExcluded(file, context) || isCommittedSecret(file));
       if (secret)
-        return risky(`reads ${surroundings.workspace.display(secret)}, which is secret or named in .codebuddyignore`);
+        return risky(`reads ${context.workspace.display(secret)}, which is secret or named in .codebuddyignore`);
       return uncertain ? needsSandbox("reads files that are known only when it runs") : [];
     }
     case "write":
       return [
-        ...files.flatMap((file) => writeConcerns(file, use, surroundings)),
+        ...files.flatMap((file) => writeConcerns(file, use, context)),
         ...(uncertain ? needsSandbox("writes to a place that is known only when it runs") : []),
       ];
     case "move":
-      return files.flatMap((file) => writeConcerns(file, use, surroundings));
+      return files.flatMap((file) => writeConcerns(file, use, context));
     default:
       if (uncertain) return risky("deletes files that are known only when it runs");
-      return files.flatMap((file) => deleteConcerns(entryOf(file), surroundings));
+      return files.flatMap((file) => deleteConcerns(entryOf(file), context));
   }
 }
 
@@ -102,18 +114,18 @@ export function treesRead(uses: FileUse[]): Set<string> {
 }
 
 /** Whether reading these folders would meet an excluded file. It walks them, so it is asked last. */
-export async function treeConcerns(trees: Set<string>, { workspace }: Surroundings): Promise<Concern[]> {
+export async function treeConcerns(trees: Set<string>, { workspace }: CommandContext): Promise<Concern[]> {
   for (const tree of trees) {
-    const place = workspace.locate(tree);
-    if (!place) return needsSandbox("reads a whole folder outside the workspace");
-    const [excluded] = (await survey(place)).excluded;
+    const location = workspace.locate(tree);
+    if (!location) return needsSandbox("reads a whole folder outside the workspace");
+    const [excluded] = (await survey(location)).excluded;
     if (excluded)
       return needsSandbox(`reads a folder that holds ${workspace.display(excluded)}, which is secret or ignored`);
   }
   return [];
 }
 
-function isExcluded(file: string, { workspace, userHome }: Surroundings): boolean {
+function isExcluded(file: string, { workspace, userHome }: CommandContext): boolean {
   if (/^\/proc\/.+\/environ$/.test(file) || keyFolders(userHome).some((folder) => holds(folder, file))) return true;
   // Any word may look like such a name, as `event.key` does.
   if (!existsSync(file)) return false;
@@ -126,21 +138,20 @@ function isExcluded(file: string, { workspace, userHome }: Surroundings): boolea
   );
 }
 
-function writeConcerns(file: string, { word }: FileUse, surroundings: Surroundings): Concern[] {
+function writeConcerns(file: string, { word }: FileUse, context: CommandContext): Concern[] {
   const target = follow(path.resolve(file));
-  const place = surroundings.workspace.locate(target);
-  if (!place) {
+  const location = context.workspace.locate(target);
+  if (!location) {
     const temporary = path.isAbsolute(word.text) && temporaryFolders().some((folder) => holds(folder, target));
-    const personal = [surroundings.dataHome, surroundings.userHome].some((folder) => holds(follow(folder), target));
+    const personal = [context.dataHome, context.userHome].some((folder) => holds(follow(folder), target));
     return temporary && !personal ? [] : risky(`writes to ${target}, outside the workspace`);
   }
-  if (runsByItself(place.relative)) return risky(`changes ${place.display}, which takes effect by itself`);
-  return isExcluded(target, surroundings) ? risky(`changes ${place.display}, which undo does not cover`) : [];
+  if (runsByItself(location.relative)) return risky(`changes ${location.display}, which takes effect by itself`);
+  return isExcluded(target, context) ? risky(`changes ${location.display}, which undo does not cover`) : [];
 }
 
-function deleteConcerns(file: string, { workspace }: Surroundings): Concern[] {
-  const place = workspace.locate(file);
-  if (!place) return risky(`deletes ${file}, outside the workspace`);
-  if (runsByItself(place.relative)) return risky(`deletes ${place.display}, which holds rules or settings`);
-  return holdsIgnored(place) ? risky(`deletes files that undo does not cover, in ${place.display}`) : [];
+function deleteConcerns(file: string, { workspace }: CommandContext): Concern[] {
+  const location = workspace.locate(file);
+  if (!location) return risky(`deletes ${file}, outside the workspace`);
+  return runsByItself(location.relative) ? risky(`deletes ${location.display}, which holds rules or settings`) : [];
 }

@@ -1,21 +1,23 @@
 import { statSync } from "node:fs";
 import path from "node:path";
-import type { Folder, Part, Script } from "./parse";
-import { hasOption, operands, programName, type Word } from "./words";
+import type { WorkingFolder, SimpleCommand, Script } from "./parse";
+import { hasOption, operands, programName, type ShellWord } from "./words";
 
 /** What a command does to one of the paths that it names. */
 export interface FileUse {
   /** `move` takes a file from its place. `delete-some` deletes only those files under a folder that pass a test. */
   kind: "read" | "read-tree" | "write" | "move" | "delete" | "delete-tree" | "delete-some";
-  word: Word;
-  folder: Folder;
+  word: ShellWord;
+  folder: WorkingFolder;
+  /** Git reads it from a commit, so it need not be on disk. */
+  inHistory?: boolean;
 }
 
 /** Programs that take names and never show what is in the files. */
 const namesOnly =
   /^(echo|printf|ls|stat|test|\[|cd|pwd|du|which|type|basename|dirname|realpath|readlink|find|tree|true|false|sleep|seq)$/;
 
-const here: Word = { text: "." };
+const here: ShellWord = { text: "." };
 
 export function fileUses({ parts, redirects }: Script): FileUse[] {
   return [
@@ -25,16 +27,27 @@ export function fileUses({ parts, redirects }: Script): FileUse[] {
       folder,
     })),
     ...parts.flatMap((part) => usesOf(part).map(([kind, word]) => ({ kind, word, folder: part.folder }))),
+    ...parts.flatMap(committedFiles),
   ];
 }
 
-function usesOf(part: Part): [FileUse["kind"], Word][] {
+/** As in `git show HEAD~2:.env`. */
+function committedFiles({ name, args, folder }: SimpleCommand): FileUse[] {
+  if (name !== "git" || !args.some(({ text }) => /^(show|cat-file|diff)$/.test(text))) return [];
+  return operands(args).flatMap(({ text }) => {
+    const file = /^[^:\s]*:(?:\d:)?(\S+)$/.exec(text)?.[1];
+    return file ? { kind: "read", word: { text: file }, folder, inHistory: true } : [];
+  });
+}
+
+function usesOf(part: SimpleCommand): [FileUse["kind"], ShellWord][] {
   const { name, args } = part;
   const files = operands(args);
-  const all = (kind: FileUse["kind"], words: Word[]): [FileUse["kind"], Word][] => words.map((word) => [kind, word]);
-  const valueOf = (option: RegExp): Word[] =>
+  const all = (kind: FileUse["kind"], words: ShellWord[]): [FileUse["kind"], ShellWord][] =>
+    words.map((word) => [kind, word]);
+  const valueOf = (option: RegExp): ShellWord[] =>
     args.flatMap((word) => (option.test(word.text) ? { ...word, text: word.text.replace(option, "") } : []));
-  const after = (option: RegExp): Word[] => args.filter((_, index) => option.test(args[index - 1]?.text ?? ""));
+  const after = (option: RegExp): ShellWord[] => args.filter((_, index) => option.test(args[index - 1]?.text ?? ""));
   // A file may also be named as in `--env-file=.env`, `-d @.env` or `HEAD:.env`.
   const reads = all("read", [...files, ...valueOf(/^[^=@:]*[=@:]@?(?=.)/)]);
 
@@ -119,11 +132,11 @@ function usesOf(part: Part): [FileUse["kind"], Word][] {
 }
 
 /** The first operand may be a pattern. With no path after it, the current folder is searched. */
-function searched(files: Word[], folder: Folder): Word[] {
+function searched(files: ShellWord[], folder: WorkingFolder): ShellWord[] {
   return files.length === 2 && isFolder(files[1] ?? here, folder) ? files : [here, ...files];
 }
 
-function findUses(args: Word[]): [FileUse["kind"], Word][] {
+function findUses(args: ShellWord[]): [FileUse["kind"], ShellWord][] {
   const rest = args.slice(args.findIndex(({ text }) => !/^-[HLP]$/.test(text)));
   const end = rest.findIndex(({ text }) => /^[-(!]/.test(text));
   const starts = end === 0 ? [here] : rest.slice(0, end < 0 ? undefined : end);
@@ -136,7 +149,7 @@ function findUses(args: Word[]): [FileUse["kind"], Word][] {
   return deletes ? starts.map((word) => [selects ? "delete-some" : "delete-tree", word]) : [];
 }
 
-function isFolder({ text }: Word, folder: Folder): boolean {
+function isFolder({ text }: ShellWord, folder: WorkingFolder): boolean {
   try {
     return statSync(path.resolve(folder.path, text)).isDirectory();
   } catch {

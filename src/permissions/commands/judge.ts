@@ -1,34 +1,52 @@
 import { existsSync } from "node:fs";
 import type { ApprovalMode } from "../../protocol/permissions";
-import type { CommandAccess, ProgramAccess } from "../access";
+import type { CommandAccess, CommandIntent, ProgramAccess } from "../access";
 import { firstDenial } from "../deny-patterns";
 import { rulesFileName } from "../rules-file";
 import type { Verdict } from "../verdict";
 import type { Concern } from "./concern";
 import {
   fileConcerns,
+  firstIgnored,
   forbiddenFileUse,
   harmlessDevices,
   treeConcerns,
   treesRead,
-  type Surroundings,
+  type CommandContext,
 } from "./file-concerns";
 import { fileUses, type FileUse } from "./file-use";
+import { gitConcerns } from "./git-concerns";
 import { Clock } from "./limits";
 import { parseCommand, type Script } from "./parse";
-import { follow, matchedPaths } from "./places";
+import { follow, matchedPaths } from "./word-paths";
 import { prefixOf, startsWithAny } from "./prefixes";
-import { programConcerns } from "./program-concerns";
+import { programConcerns, pushes } from "./program-concerns";
 import { commandLine } from "./quoting";
 import { onlyReads } from "./read-only";
+import { intentOf, undoConcerns, type UndoRoom } from "./undo-coverage";
 
-export interface CommandRules extends Surroundings {
+export interface CommandRules extends CommandContext {
   mode: ApprovalMode;
   /** Whether the user's shell has the grammar that is parsed here. */
   posix: boolean;
   denyPatterns: readonly string[];
   allowedPrefixes(): string[];
   sandboxProblem(): Promise<string | undefined>;
+  /** Whether the sandbox guards each write, which is what lets git change a repository in it. */
+  guardsWrites(): Promise<boolean>;
+  undoRoom(): UndoRoom;
+}
+
+interface ParsedCommand {
+  access: CommandAccess | ProgramAccess;
+  cwd: string;
+  subject: string;
+  /** It is for a shell with another grammar. */
+  foreign: boolean;
+  script: Script;
+  uses: FileUse[];
+  intent: CommandIntent;
+  clock: Clock;
 }
 
 /** Decides on a command. It runs nothing, and throws on one that passes a limit. */
@@ -36,7 +54,7 @@ export async function judgeCommand(access: CommandAccess | ProgramAccess, rules:
   const { workspace, mode } = rules;
   const cwd = access.cwd ?? workspace.root;
   const subject = access.kind === "command" ? access.command : commandLine(access.argv);
-  const foreign = access.kind === "command" && !rules.posix;
+  const foreign = access.kind === "command" && !rules.posix && !access.posix;
   const clock = new Clock();
   const script = await parseCommand(
     access.kind === "program" ? access.argv : foreign ? asPosix(subject) : subject,
@@ -45,34 +63,55 @@ export async function judgeCommand(access: CommandAccess | ProgramAccess, rules:
     clock,
   );
   const uses = clock.limit(() => fileUses(script));
-  let concerns = clock.limit(() => [
+  const concerns = clock.limit(() => [
     ...programConcerns(script),
     ...uses.flatMap((use) => forbiddenFileUse(use, rules)),
   ]);
-  const first = (level: Concern["level"]): string | undefined =>
-    concerns.find((concern) => concern.level === level)?.why;
-
-  if (first("forbidden"))
-    return { kind: "deny", message: `This command is refused in every mode: it ${first("forbidden")}.` };
+  const forbidden = firstOf(concerns, "forbidden");
+  if (forbidden) return { kind: "deny", message: `This command is refused in every mode: it ${forbidden}.` };
   const pattern = await firstDenial(rules.denyPatterns, [...new Set([subject, ...spellings(script)])], clock);
   if (pattern)
     return {
       kind: "deny",
       message: `This command is refused: it matches "${pattern}" of commandDenyPatterns in ${rulesFileName}.`,
     };
-  if (mode === "full") return { kind: "allow" };
+  const intent = clock.limit(() => intentOf(script, uses, workspace));
+  // The other modes ask about it, and this one asks only about a push.
+  const ignored = mode === "full" && clock.limit(() => firstIgnored(uses, rules));
+  if (ignored)
+    return {
+      kind: "deny",
+      message: `This command is refused: ${ignored} is named in .codebuddyignore. Ask the user if you need it.`,
+    };
+  if (mode === "full" && !pushes(script)) return { kind: "allow", by: "mode", intent };
+  const command = { access, cwd, subject, foreign, script, uses, intent, clock };
+  return { ...(await decide(command, concerns, rules)), intent };
+}
 
+function firstOf(concerns: Concern[], level: Concern["level"]): string | undefined {
+  return concerns.find((concern) => concern.level === level)?.why;
+}
+
+/** Whether a command that is not refused runs, runs in the sandbox, or asks. */
+async function decide(command: ParsedCommand, known: Concern[], rules: CommandRules): Promise<Verdict> {
+  const { access, cwd, subject, foreign, script, uses, intent, clock } = command;
+  const { workspace, mode } = rules;
   const ask = (reason: string | undefined, prefixes: string[] = []): Verdict => {
     const title = cwd === workspace.root ? "Run this command?" : `Run this command in ${workspace.display(cwd)}?`;
     const offered = prefixes.map((value) => ({ kind: "command" as const, value }));
+    if (mode === "auto" && access.covers) reason = [reason, access.covers].join(" ").trim();
     return { kind: "ask", question: { title, subject, reason, rules: offered.length ? offered : undefined } };
   };
-  concerns = concerns.concat(clock.limit(() => uses.flatMap((use) => fileConcerns(use, rules))));
+  const concerns = known.concat(clock.limit(() => uses.flatMap((use) => fileConcerns(use, rules))));
+  const first = (level: Concern["level"]): string | undefined => firstOf(concerns, level);
+  if (!first("risky")) concerns.push(...undoConcerns(intent, workspace, rules.undoRoom));
   if (first("risky")) return ask(`It ${first("risky")}.`);
   if (foreign) return ask("It is for a shell whose commands CodeBuddy cannot parse.");
   if (script.unparsed) return ask("It could not be parsed, so what it runs is not known.");
 
   const noSandbox = mode === "auto" ? await rules.sandboxProblem() : undefined;
+  if (mode === "auto" && !noSandbox && intent.runsGit)
+    concerns.push(...(await gitConcerns(script, workspace, await rules.guardsWrites())));
   const sandboxable = mode === "auto" && !noSandbox && !access.unsandboxed && !first("leaves-sandbox");
   const missing = clock.limit(() => missingPrefixes(script, rules));
   if (sandboxable && missing?.length !== 0) return { kind: "sandbox" };
@@ -80,8 +119,8 @@ export async function judgeCommand(access: CommandAccess | ProgramAccess, rules:
   const trees = clock.limit(() => treesRead(uses));
   concerns.push(...(await treeConcerns(trees, rules)));
   if (first("needs-sandbox")) return sandboxable ? { kind: "sandbox" } : ask(`It ${first("needs-sandbox")}.`);
-  if (missing?.length === 0 || (mode === "auto" && clock.limit(() => isReadOnly(script, uses, rules))))
-    return { kind: "allow" };
+  if (missing?.length === 0) return { kind: "allow", by: "rule" };
+  if (mode === "auto" && clock.limit(() => isReadOnly(script, uses, rules))) return { kind: "allow", by: "harmless" };
   if (mode === "ask") return ask(undefined, missing);
   return ask(noSandbox ?? `It ${first("leaves-sandbox") ?? "would run outside the sandbox"}.`, missing);
 }

@@ -1,25 +1,26 @@
+import { bash } from "../../languages/bash/language";
 import { existsSync } from "node:fs";
 import path from "node:path";
 import type { Parser } from "web-tree-sitter";
-import { parserFor } from "../../syntax/grammars";
+import { parserFor } from "../../languages/shared/syntax/parsers";
 import { Clock, requireWithin } from "./limits";
 import { mayBeMisread } from "./misreading";
 import { CommandParser, type Node } from "./syntax";
-import { notEmpty, programName, readWord, type Variables, type Word } from "./words";
+import { notEmpty, programName, readWord, type Variables, type ShellWord } from "./words";
 import { shells, unwrap } from "./wrappers";
 
 /** The folder that a part runs in. It is a guess after a `cd` that may fail or be skipped. */
-export interface Folder {
+export interface WorkingFolder {
   path: string;
   guessed?: boolean;
 }
 
 /** One program that a command would run. */
-export interface Part {
-  words: Word[];
+export interface SimpleCommand {
+  words: ShellWord[];
   name: string;
-  args: Word[];
-  folder: Folder;
+  args: ShellWord[];
+  folder: WorkingFolder;
   /** The programs whose output it is given, through a pipe or a substitution. */
   fedBy: string[];
   transparent?: boolean;
@@ -27,13 +28,13 @@ export interface Part {
 
 export interface Redirect {
   writes: boolean;
-  target: Word;
-  folder: Folder;
+  target: ShellWord;
+  folder: WorkingFolder;
 }
 
 /** All that a command would do, however deep in chains, pipes, substitutions and wrappers. */
 export interface Script {
-  parts: Part[];
+  parts: SimpleCommand[];
   redirects: Redirect[];
   /** Some of it was not understood, so there may be more parts. */
   unparsed: boolean;
@@ -56,7 +57,7 @@ export async function parseCommand(
   home: string,
   clock = new Clock(),
 ): Promise<Script> {
-  const reader = new ScriptReader(await parserFor("bash"), clock, { path: cwd }, home);
+  const reader = new ScriptReader(await parserFor(bash), clock, { path: cwd }, home);
   clock.count(() => {
     if (typeof command === "string") return reader.read(command, []);
     const words = command.map((text) => ({ text }));
@@ -77,7 +78,7 @@ class ScriptReader {
   constructor(
     parser: Parser,
     private readonly clock: Clock,
-    private folder: Folder,
+    private folder: WorkingFolder,
     private readonly home: string,
   ) {
     this.parser = new CommandParser(parser, clock);
@@ -106,7 +107,7 @@ class ScriptReader {
     this.depth--;
   }
 
-  addPart(words: Word[], fedBy: string[], input: Word[] = []): void {
+  addPart(words: ShellWord[], fedBy: string[], input: ShellWord[] = []): void {
     this.clock.check();
     for (const { text } of words) requireWithin("expanded", (this.expanded += text.length + 1));
     const name = programName(words[0]);
@@ -230,7 +231,7 @@ class ScriptReader {
     );
   }
 
-  private changeFolder(to: Word = { text: this.home }): void {
+  private changeFolder(to: ShellWord = { text: this.home }): void {
     const target = path.resolve(this.folder.path, to.text);
     const guessed = this.folder.guessed || to.dynamic || to.pattern || !existsSync(target);
     this.folder = { path: target.slice(0, valueLimit), guessed };

@@ -1,4 +1,4 @@
-import type { Part } from "./parse";
+import type { SimpleCommand } from "./parse";
 import { interpreters } from "./program-concerns";
 import { commandLine } from "./quoting";
 import { shells, unwrap } from "./wrappers";
@@ -12,7 +12,7 @@ const introducers = /^(run|run-script|exec|x|dlx|tool|compose|-m)$/;
 const runsAnything = /^(source|\.|export|alias|set|awk|env|xargs)$/;
 
 /** The first words of a part that "always allow" would cover, if there are any that are fit for it. */
-export function prefixOf({ name, words }: Part): string | undefined {
+export function prefixOf({ name, words }: SimpleCommand): string | undefined {
   if (runsAnything.test(name) || (name !== "find" && unwrap(words))) return undefined;
   const needsMore = withSubcommands.test(name) || interpreters.test(name) || shells.test(name);
   const length = !needsMore ? 1 : introducers.test(words[1]?.text ?? "") ? 3 : 2;
@@ -23,7 +23,7 @@ export function prefixOf({ name, words }: Part): string | undefined {
 }
 
 /** Prefixes match whole words, so `echo` does not cover `echoes`. */
-export function startsWithAny({ words }: Part, prefixes: readonly string[]): boolean {
+export function startsWithAny({ words }: SimpleCommand, prefixes: readonly string[]): boolean {
   const unknownAt = words.findIndex(({ dynamic, pattern }) => dynamic || pattern);
   const line = `${commandLine(words.slice(0, unknownAt < 0 ? undefined : unknownAt).map(({ text }) => text))} `;
   return prefixes.some((prefix) => line.startsWith(`${prefix} `));

@@ -1,6 +1,6 @@
 import type { Concern } from "./concern";
-import type { Part, Script } from "./parse";
-import { hasOption, operands, programName, type Word } from "./words";
+import type { SimpleCommand, Script } from "./parse";
+import { hasOption, operands, programName, type ShellWord } from "./words";
 import { shells } from "./wrappers";
 
 const downloaders = /^(curl|wget|fetch|aria2c|http|iwr|irm|invoke-(webrequest|restmethod))$/;
@@ -17,10 +17,24 @@ export function programConcerns(script: Script): Concern[] {
   return [
     ...(script.forksItself ? [forbidden("is a fork bomb")] : []),
     ...script.parts.flatMap((part) => concernOf(part) ?? []),
+    ...(pushes(script) ? [risky("pushes to a remote, which undo cannot take back")] : []),
   ];
 }
 
-function concernOf(part: Part): Concern | undefined {
+/** A push is asked about in every mode. */
+export function pushes({ parts }: Script): boolean {
+  return parts.some(({ name, args }) => {
+    if (name === "gh") return args[0]?.text === "repo" && hasOption(args, "", "push");
+    if (name !== "git") return false;
+    const { subcommand, rest } = gitSubcommand(args);
+    if (/^(subtree|lfs)$/.test(subcommand)) return rest.some(({ text }) => text === "push");
+    const isDryRun =
+      rest.some(({ text }) => /^(-n|--dry-run)$/.test(text)) && !hasOption(rest, "o", "no-dry-run", "push-option");
+    return /^(push|send-pack)$/.test(subcommand) && !isDryRun;
+  });
+}
+
+function concernOf(part: SimpleCommand): Concern | undefined {
   const { name, args, words } = part;
   const has = (pattern: RegExp): boolean => args.some(({ text }) => pattern.test(text));
   const formats =
@@ -44,7 +58,7 @@ function concernOf(part: Part): Concern | undefined {
   return undefined;
 }
 
-function runsItsInput({ name, args }: Part): boolean {
+function runsItsInput({ name, args }: SimpleCommand): boolean {
   if (shells.test(name) || evaluators.test(name)) return true;
   // `curl … | python -m json.tool` has its program already, and reads the download as data.
   return (
@@ -53,7 +67,7 @@ function runsItsInput({ name, args }: Part): boolean {
   );
 }
 
-function loosensCodeBuddy(words: Word[]): boolean {
+function loosensCodeBuddy(words: ShellWord[]): boolean {
   const start = words.findIndex(
     (word) => /^codebuddy(@.*)?$/.test(programName(word)) || /(^|[\\/])dist[\\/]cli\.js$/.test(word.text),
   );
@@ -62,28 +76,26 @@ function loosensCodeBuddy(words: Word[]): boolean {
     start >= 0 &&
     words
       .slice(start + 1)
-      .some(
-        ({ text, dynamic }) => dynamic || /^(call$|--(yolo|approval|profile|trust-workspace|allow-edits))/.test(text),
-      )
+      .some(({ text, dynamic }) => dynamic || /^(call$|--(yolo|approval|profile|trust-workspace|allow))/.test(text))
   );
 }
 
 /** The subcommand and its arguments, past git's own options. */
-function gitSubcommand(args: Word[]): { subcommand: string; rest: Word[] } {
+export function gitSubcommand(args: ShellWord[]): { subcommand: string; rest: ShellWord[] } {
   let index = 0;
   while (args[index]?.text.startsWith("-"))
     index += /^(-[cC]|--(git-dir|work-tree|namespace|config-env))$/.test(args[index]?.text ?? "") ? 2 : 1;
   return { subcommand: args[index]?.text ?? "version", rest: args.slice(index + 1) };
 }
 
-export function gitOnlyReads(args: Word[]): boolean {
+export function gitOnlyReads(args: ShellWord[]): boolean {
   const { subcommand, rest } = gitSubcommand(args);
   if (/^(branch|tag|remote|reflog)$/.test(subcommand))
     return rest.every(({ text }) => /^(-[arvl]+|--(list|all|show-current))$/.test(text));
   return gitReads.test(subcommand) || (/^(stash|worktree)$/.test(subcommand) && rest[0]?.text === "list");
 }
 
-function gitConcern(args: Word[]): Concern | undefined {
+function gitConcern(args: ShellWord[]): Concern | undefined {
   const { subcommand, rest } = gitSubcommand(args);
   const has = (pattern: RegExp): boolean => rest.some(({ text }) => pattern.test(text));
   if (subcommand === "push" && (hasOption(rest, "fd", "force-with-lease", "mirror", "delete") || has(/^[+:]./)))
@@ -93,5 +105,5 @@ function gitConcern(args: Word[]): Concern | undefined {
   if (subcommand === "stash" && has(/^(drop|clear)$/)) return risky("deletes stashed work, which undo does not cover");
   if (/^(push|reset)$/.test(subcommand) && rest.some(({ dynamic }) => dynamic))
     return risky("may be a forced push or a hard reset");
-  return gitOnlyReads(args) ? undefined : { level: "leaves-sandbox", why: "changes the git repository" };
+  return undefined;
 }

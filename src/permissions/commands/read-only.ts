@@ -1,12 +1,12 @@
-import type { Part } from "./parse";
+import type { SimpleCommand } from "./parse";
 import { gitOnlyReads } from "./program-concerns";
-import { hasOption, operands, type Word } from "./words";
+import { hasOption, operands, type ShellWord } from "./words";
 
 const anyArguments =
   /^(basename|cat|cd|cmp|comm|cut|df|diff|dirname|du|echo|egrep|false|fgrep|grep|head|id|ls|nl|pwd|readlink|realpath|seq|sleep|stat|tail|tr|true|uname|wc|which|whoami)$/;
 
 /** Programs that only read unless an option makes them write or run something. */
-const withCare: Readonly<Record<string, (args: Word[]) => boolean>> = {
+const withCare: Readonly<Record<string, (args: ShellWord[]) => boolean>> = {
   date: (args) => args.every(({ text }) => /^(\+|-u$)/.test(text)),
   find: (args) => !args.some(({ text }) => /^-(delete|exec|ok|fprint|fls|files0)/.test(text)),
   git: (args) =>
@@ -21,7 +21,7 @@ const withCare: Readonly<Record<string, (args: Word[]) => boolean>> = {
   uniq: (args) => args.filter(({ text }) => !/^-./.test(text)).length <= 1,
 };
 
-export function onlyReads({ name, words, args }: Part): boolean {
+export function onlyReads({ name, words, args }: SimpleCommand): boolean {
   if (words[0]?.text !== name) return false;
   if (anyArguments.test(name)) return true;
   // A wildcard or a variable could turn into an option.

@@ -1,7 +1,7 @@
 import type { Node } from "./syntax";
 
 /** An argument as the program would get it, as far as that can be known beforehand. */
-export interface Word {
+export interface ShellWord {
   /** Without quotes. What cannot be known stands as `unknown`. */
   text: string;
   /** Some of it is known only when the command runs, so `text` is a guess. */
@@ -21,14 +21,14 @@ export interface Variables {
   assigned: Map<string, string>;
 }
 
-export function readWord(node: Node, variables: Variables): Word {
+export function readWord(node: Node, variables: Variables): ShellWord {
   const word = readPiece(node, variables);
   if (!node.text.startsWith("~")) return word;
   if (/^~(\/|$)/.test(node.text)) return { ...word, text: variables.home + word.text.slice(1) };
   return { ...word, text: word.text.replace(/^~[^/]*/, variables.home), dynamic: true };
 }
 
-function readPiece(node: Node, variables: Variables): Word {
+function readPiece(node: Node, variables: Variables): ShellWord {
   // Inside quotes, the grammar counts the white space before an expansion as part of it.
   const text = node.parent?.type === "string" ? node.text.trimStart() : node.text;
   switch (node.type) {
@@ -55,17 +55,17 @@ function readPiece(node: Node, variables: Variables): Word {
   }
 }
 
-function readVariable(name: string, plain: boolean, { home, cwd, assigned }: Variables): Word {
+function readVariable(name: string, plain: boolean, { home, cwd, assigned }: Variables): ShellWord {
   const given = name === "HOME" ? home : name === "PWD" ? cwd : undefined;
   return { text: assigned.get(name) ?? given ?? unknown, dynamic: !plain || assigned.has(name) || given === undefined };
 }
 
 /** The text between expansions is taken from the source, since the grammar leaves white space out of it. */
-function readQuoted(node: Node, variables: Variables): Word {
-  const literal = (from: number, to: number): Word => ({
+function readQuoted(node: Node, variables: Variables): ShellWord {
+  const literal = (from: number, to: number): ShellWord => ({
     text: node.text.slice(from, to).replace(/\\\n|\\([$`"\\])/g, "$1"),
   });
-  const pieces: Word[] = [];
+  const pieces: ShellWord[] = [];
   let position = 1;
   for (const child of node.namedChildren) {
     if (child.type === "string_content") continue;
@@ -76,7 +76,7 @@ function readQuoted(node: Node, variables: Variables): Word {
   return join([...pieces, literal(position, -1)]);
 }
 
-function join(pieces: Word[]): Word {
+function join(pieces: ShellWord[]): ShellWord {
   return {
     text: pieces.map(({ text }) => text).join(""),
     dynamic: pieces.some(({ dynamic }) => dynamic),
@@ -93,13 +93,13 @@ function decodeEscapes(text: string): string {
 }
 
 /** A program's name without its folder, its Windows ending and its letter case. */
-export function programName(word: Word | undefined): string {
+export function programName(word: ShellWord | undefined): string {
   const name = word?.text.split(/[\\/]/).at(-1) ?? "";
   return name.toLowerCase().replace(/\.(exe|cmd|bat|com)$/, "");
 }
 
 /** Whether a short option (alone or in a cluster) or a long one (also abbreviated) is among `args`. */
-export function hasOption(args: readonly Word[], letters: string, ...names: string[]): boolean {
+export function hasOption(args: readonly ShellWord[], letters: string, ...names: string[]): boolean {
   const end = args.findIndex(({ text }) => text === "--");
   return args.slice(0, end < 0 ? undefined : end).some(({ text }) => {
     if (/^-[^-]/.test(text)) return [...letters].some((letter) => text.includes(letter));
@@ -108,7 +108,7 @@ export function hasOption(args: readonly Word[], letters: string, ...names: stri
   });
 }
 
-export function operands(args: readonly Word[]): Word[] {
+export function operands(args: readonly ShellWord[]): ShellWord[] {
   const end = args.findIndex(({ text }) => text === "--");
   return args.filter(({ text }, index) => (end >= 0 && index >= end ? index > end : !text.startsWith("-")));
 }

@@ -1,13 +1,13 @@
-import { programName, unknown, type Word } from "./words";
+import { programName, unknown, type ShellWord } from "./words";
 
 /** What a program such as `env` or `sh -c` runs in its turn. */
 export interface Wrapped {
-  commands: Iterable<Word[]>;
-  scripts: Word[];
+  commands: Iterable<ShellWord[]>;
+  scripts: ShellWord[];
   /** The wrapper does nothing of its own, so only what it runs needs approval. */
   transparent: boolean;
   /** Where it runs them, if it changes folder. */
-  folder?: Word;
+  folder?: ShellWord;
 }
 
 /** Programs that run the rest of their arguments: the options that take a value, and the operands before the command. */
@@ -35,11 +35,11 @@ const prefixes: Readonly<Record<string, { valued?: RegExp; skip?: number; acts?:
 
 export const shells = /^((ba|da|z|k|mk|a|c|tc)?sh|fish|pwsh|powershell|cmd)$/;
 
-export function unwrap(words: readonly Word[]): Wrapped | undefined {
+export function unwrap(words: readonly ShellWord[]): Wrapped | undefined {
   const name = programName(words[0]);
   const args = words.slice(1);
   const bare = words[0]?.text === name;
-  const script = (pieces: readonly Word[], transparent = false): Wrapped => ({
+  const script = (pieces: readonly ShellWord[], transparent = false): Wrapped => ({
     commands: [],
     scripts: [
       {
@@ -84,12 +84,12 @@ export function unwrap(words: readonly Word[]): Wrapped | undefined {
 }
 
 /** One at a time, since each may span all the rest, and the reader stops at its limits. */
-function* findActions(args: readonly Word[]): Generator<Word[]> {
+function* findActions(args: readonly ShellWord[]): Generator<ShellWord[]> {
   for (const [index, { text }] of args.entries()) {
     if (!/^-(exec|ok)(dir)?$/.test(text)) continue;
     const rest = args.slice(index + 1);
     const end = rest.findIndex((word) => word.text === ";" || word.text === "+");
-    const fill = (word: Word): Word =>
+    const fill = (word: ShellWord): ShellWord =>
       word.text.includes("{}") ? { text: word.text.replaceAll("{}", unknown), dynamic: true } : word;
     yield rest.slice(0, end < 0 ? undefined : end).map(fill);
   }

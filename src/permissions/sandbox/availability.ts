@@ -1,5 +1,6 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
+import { entryScript } from "../../base/assets";
 import { messageOf } from "../../base/errors";
 import { findProgram } from "../../workspace/programs";
 
@@ -13,6 +14,17 @@ export async function findSandboxProblem(env: NodeJS.ProcessEnv): Promise<string
   // Containers and some distributions have the program, and forbid what it needs.
   const namespaces = ["--unshare-user", "--unshare-net", "--unshare-pid"];
   return probe(bubblewrap, ["--ro-bind", "/", "/", ...namespaces, "--proc", "/proc", "/bin/sh", "-c", ":"]);
+}
+
+/** Whether each write in the sandbox can be held until its file is saved. That needs Linux 5.6, on x64 or arm64. */
+export async function canGuardWrites(env: NodeJS.ProcessEnv): Promise<boolean> {
+  if (process.platform !== "linux" || !["x64", "arm64"].includes(process.arch) || env.CODEBUDDY_NO_WRITE_GUARD)
+    return false;
+  const options = { timeout: 30_000, env: { ELECTRON_RUN_AS_NODE: "1" } };
+  return promisify(execFile)(process.execPath, [entryScript("guard-probe")], options).then(
+    () => true,
+    () => false,
+  );
 }
 
 async function probe(program: string, args: string[]): Promise<string | undefined> {

@@ -2,12 +2,14 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import type { Host } from "../../host/host";
+import { survey } from "../../services/files/survey";
+import { repositoriesOf, type GitLayout } from "../../services/git/layout";
 import { realPath, relativeInside } from "../../workspace/paths";
-import { survey } from "../../workspace/survey";
 import type { Workspace } from "../../workspace/workspace";
 import { keyFolders } from "../key-folders";
 import { runsByItself } from "../self-running";
 import { sandboxWritableFolders } from "../settings";
+import { protectedNames } from "./placeholders";
 
 /** What a sandboxed command may touch, as absolute paths. It may read whatever is not hidden. */
 export interface SandboxPlan {
@@ -15,17 +17,23 @@ export interface SandboxPlan {
   /** Inside what is writable. */
   readOnly: string[];
   hidden: string[];
+  /** Protected by their paths, and deep enough that renaming a folder would carry them out of that protection. */
+  pinned: string[];
+  /** Files that would redirect git. A missing file cannot be mounted over, so these are deleted if they appear. */
+  mustNotAppear: string[];
 }
 
-/** In each root, and protected whether or not they exist. */
-export const protectedNames = [".git", ".codebuddy", ".vscode", ".mcp.json"];
 const instructions = [".github/copilot-instructions.md", ".agents/skills", ".github/skills", ".claude/skills"];
 
 export function temporaryFolders(): string[] {
   return [...new Set([os.tmpdir(), ...(process.platform === "win32" ? [] : ["/tmp"])].map(realPath))];
 }
 
-export async function planSandbox(host: Host, workspace: Workspace): Promise<SandboxPlan> {
+/** What in a repository makes git run a program, or belongs to another working tree. */
+const gitSettings = ["config", "config.worktree", "hooks", "info", "modules", "commondir", "gitdir", "objects/info"];
+
+/** Where writes are `guarded`, git may write to the workspace's own repositories. */
+export async function planSandbox(host: Host, workspace: Workspace, guarded: boolean): Promise<SandboxPlan> {
   const roots = workspace.roots.map((root) => root.path);
   const surveys = await Promise.all(roots.flatMap((root) => workspace.locate(root) ?? []).map(survey));
   const holdsNoRoot = (folder: string): boolean => roots.every((root) => relativeInside(folder, root) === undefined);
@@ -36,25 +44,52 @@ export async function planSandbox(host: Host, workspace: Workspace): Promise<San
   const selfRunning = roots.flatMap((root) =>
     [...readdirSync(root).filter(runsByItself), ...instructions].map((name) => path.join(root, name)),
   );
+  const repositories = guarded ? repositoriesOf(roots) : [];
+  const gitFolders = [...new Set(repositories.flatMap(({ gitFolder, commonFolder }) => [commonFolder, gitFolder]))];
+  const nested = surveys.flatMap((found) => found.repositories);
+  const excluded = surveys.flatMap((found) => found.excluded);
   return {
-    writable: [...roots, ...temporaryFolders(), ...extra],
+    pinned: [...excluded, ...nested],
+    mustNotAppear: gitFolders
+      .flatMap((folder) => ["commondir", "config.worktree"].map((name) => path.join(folder, name)))
+      .filter((file) => !existsSync(file)),
+    writable: [...roots, ...gitFolders, ...temporaryFolders(), ...extra],
     readOnly: [
       ...roots.flatMap((root) => protectedNames.map((name) => path.join(root, name))),
       ...[
         ...selfRunning,
-        ...surveys.flatMap(({ repositories }) => repositories),
+        ...nested,
+        ...gitFolders.flatMap((folder) => gitSettings.map((name) => path.join(folder, name))),
+        ...repositories.flatMap(otherWorktrees),
         ...(ownData ? [ownData] : []),
         ...compileCaches(),
       ].filter(existsSync),
-    ],
+    ].filter((file) => !gitFolders.includes(file)),
     hidden: [
-      ...surveys.flatMap(({ excluded }) => excluded),
+      ...excluded,
       ...keyFolders(host.userHome),
-      ...[path.join(host.dataHome, "projects")].filter(holdsNoRoot),
+      ...allBeside(roots, path.join(realPath(host.dataHome), "projects")),
       ...[path.join(host.userHome, ".npmrc")].filter(holdsToken),
       ...hostSockets(),
     ].filter(existsSync),
   };
+}
+
+/** A folder, or if a root lies in it, as a conversation's worktree does, all in it that does not lead there. */
+function allBeside(roots: string[], folder: string): string[] {
+  const ways = roots.flatMap((root) => relativeInside(folder, root) ?? []);
+  if (ways.length === 0) return [folder];
+  if (ways.includes("") || existsSync(path.join(folder, ".git"))) return [];
+  return readdirSync(folder).flatMap((name) => allBeside(roots, path.join(folder, name)));
+}
+
+function otherWorktrees({ gitFolder, commonFolder }: GitLayout): string[] {
+  const all = path.join(commonFolder, "worktrees");
+  return existsSync(all)
+    ? readdirSync(all)
+        .map((name) => path.join(all, name))
+        .filter((folder) => folder !== gitFolder)
+    : [];
 }
 
 /** Node runs what it finds here, in CodeBuddy's own processes too, and it lies in a folder that commands may write to. */

@@ -3,8 +3,10 @@ import { z } from "zod";
 import { codeOf, messageOf } from "../../base/errors";
 import { readTextIfExists } from "../../base/files";
 import { describeIssues, parseJsonc } from "../../base/jsonc";
+import { similarNames } from "../../base/similar";
 import type { Host } from "../../host/host";
 import type { Workspace } from "../../workspace/workspace";
+import { isObject } from "../arguments";
 import { mcpServers } from "../settings";
 
 const local = z.object({
@@ -19,6 +21,15 @@ const remote = z.object({
   type: z.enum(["http", "streamable-http", "sse"]).optional(),
   url: z.string().min(1),
   headers: z.record(z.string(), z.string()).default({}),
+  oauth: z
+    .object({
+      clientId: z.string(),
+      clientSecret: z.string(),
+      callbackPort: z.number().int().min(1).max(65_535),
+      scopes: z.union([z.string(), z.array(z.string()).transform((scopes) => scopes.join(" "))]),
+    })
+    .partial()
+    .default({}),
 });
 const input = z.object({
   id: z.string(),
@@ -49,7 +60,39 @@ export interface ServerConfig {
   inputs: McpInput[];
 }
 
+const otherSpellings: Record<string, string> = {
+  environment: "env",
+  arguments: "args",
+  cmd: "command",
+  serverUrl: "url",
+  httpUrl: "url",
+  mcp: "mcpServers",
+};
+
 const workspaceFiles = [".vscode/mcp.json", ".mcp.json"] as const;
+
+/** Other clients have keys of their own, so only one that is nearly ours is reported. */
+function misspelt(value: unknown, ...schemas: z.ZodObject[]): string[] {
+  const known = schemas.flatMap(({ shape }) => Object.keys(shape));
+  return Object.keys(isObject(value) ? value : {}).flatMap((key) => {
+    const [near] = known.includes(key)
+      ? []
+      : similarNames(key, known, 1).filter((name) => key.length > 3 || name.startsWith(key));
+    const [other] = known.includes(key)
+      ? []
+      : similarNames(key, Object.keys(otherSpellings), 1).filter((name) => Math.abs(name.length - key.length) < 2);
+    const meant = other && known.includes(otherSpellings[other]!) ? otherSpellings[other] : near;
+    return meant ? `"${key}" is not read. Did you mean "${meant}"?` : [];
+  });
+}
+
+function misplacedServers(content: unknown): string[] {
+  const hints = misspelt(content, file);
+  const isBare = Object.values(isObject(content) ? content : {}).some(
+    (it) => isObject(it) && typeof (it.command ?? it.url) === "string",
+  );
+  return isBare && !hints.length ? ['its servers must stand under "mcpServers" or "servers".'] : hints;
+}
 
 /** Every configured server. Of two with one name, the user's own settings win, then the first folder's. */
 export async function readMcpConfig(
@@ -63,6 +106,8 @@ export async function readMcpConfig(
       if (configs.has(name) || (value as { disabled?: unknown } | null)?.disabled === true) continue;
       // The set-up that CodeBuddy writes for other agents would only offer it its own tools again.
       if (name === "codebuddy" && JSON.stringify(value).includes('"mcp"')) continue;
+      for (const hint of misspelt(value, local, remote))
+        problems.push(`${from.source}: in the MCP server "${name}", ${hint}`);
       const parsed = ("url" in Object(value) ? remote : local).safeParse(value);
       if (!parsed.success)
         problems.push(`${from.source}: the MCP server "${name}" is passed over (${describeIssues(parsed.error)}).`);
@@ -81,6 +126,7 @@ export async function readMcpConfig(
       try {
         const json = parseJsonc((await readTextIfExists(path.join(folder, source))) ?? "");
         const parsed = json.kind === "parsed" ? file.safeParse(json.value ?? {}) : undefined;
+        if (json.kind === "parsed") problems.push(...misplacedServers(json.value).map((hint) => `${source}: ${hint}`));
         if (json.kind === "invalid")
           problems.push(`${source}:${json.line} is not JSON (${json.problem}), so its servers are not started.`);
         else if (parsed?.success)

@@ -1,5 +1,7 @@
+import { pathToFileURL } from "node:url";
 import {
   Client,
+  extractWWWAuthenticateParams,
   SSEClientTransport,
   StreamableHTTPClientTransport,
   UnauthorizedError,
@@ -9,9 +11,10 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { productVersion } from "../../base/assets";
 import { abortable } from "../../base/async";
 import { codeOf, messageOf, ToolError } from "../../base/errors";
-import type { Secrets } from "../../host/host";
-import { endProcessTree } from "../../shell/process-tree";
-import { savedSignIn } from "./oauth";
+import { certificateProblem } from "../../base/network";
+import type { Host } from "../../host/host";
+import { endProcessTree } from "../../services/shell/process-tree";
+import { savedSignIn, type Challenge } from "./oauth";
 import type { Endpoint } from "./variables";
 
 export class SignInNeeded extends ToolError {}
@@ -23,17 +26,16 @@ function statusOf(error: unknown): unknown {
   return status ?? data?.status ?? code;
 }
 
-/**
- * The link to one server. The adapter library can hold connections too, but it cannot end one that is still starting,
- * so it is given this client instead.
- */
+/** The link to one server. */
 export class McpConnection {
+  /** What the server's latest 401 said about signing in. */
+  challenge: Challenge = {};
   private transport?: Transport;
   private stderr = "";
 
   constructor(
     private readonly endpoint: Endpoint,
-    private readonly secrets: Secrets,
+    private readonly host: Pick<Host, "secrets" | "folders">,
   ) {}
 
   /** The end of what a local server printed, as a sentence to add to an error. */
@@ -62,7 +64,8 @@ export class McpConnection {
           cause: error,
         });
       }
-      throw error;
+      const untrusted = endpoint.kind !== "stdio" && certificateProblem(endpoint.url.origin, error);
+      throw untrusted ? new ToolError(untrusted, { cause: error }) : error;
     }
   }
 
@@ -78,7 +81,12 @@ export class McpConnection {
     const transport = await this.createTransport(kind);
     signal.throwIfAborted();
     this.transport = transport;
-    const client = new Client({ name: "codebuddy", version: productVersion() }, { versionNegotiation: { mode } });
+    const client = new Client(
+      { name: "codebuddy", version: productVersion() },
+      { versionNegotiation: { mode }, capabilities: { roots: {}, elicitation: { form: { applyDefaults: true } } } },
+    );
+    const roots = this.host.folders.map(({ name, path }) => ({ name, uri: pathToFileURL(path).href }));
+    client.setRequestHandler("roots/list", () => ({ roots }));
     await abortable(client.connect(transport), signal);
     return client;
   }
@@ -95,7 +103,13 @@ export class McpConnection {
     }
     const options = {
       requestInit: { headers: endpoint.headers },
-      authProvider: await savedSignIn(endpoint.url, this.secrets),
+      authProvider: await savedSignIn(endpoint, this.host.secrets),
+      fetch: async (url: string | URL, init?: RequestInit) => {
+        const response = await fetch(url, init);
+        if (response.status === 401 && response.headers.has("www-authenticate"))
+          this.challenge = extractWWWAuthenticateParams(response);
+        return response;
+      },
     };
     return kind === "sse"
       ? new SSEClientTransport(endpoint.url, options)

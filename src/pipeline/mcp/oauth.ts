@@ -6,19 +6,27 @@ import { auth, type OAuthClientProvider } from "@modelcontextprotocol/client";
 import { abortable } from "../../base/async";
 import { ToolError } from "../../base/errors";
 import type { Secrets } from "../../host/host";
+import type { RemoteEndpoint } from "./variables";
 
 type Provider = Required<OAuthClientProvider>;
 type Stored = {
   redirectUrl?: string;
+  discovery?: Awaited<ReturnType<Provider["discoveryState"]>>;
   client?: Awaited<ReturnType<Provider["clientInformation"]>>;
   tokens?: Awaited<ReturnType<Provider["tokens"]>>;
 };
+
+/** Where a server's 401 says that its metadata is, and the scope that it wants. */
+export interface Challenge {
+  resourceMetadataUrl?: URL;
+  scope?: string;
+}
 
 const signInTimeoutMs = 300_000;
 const secretKey = (server: URL): string => `mcp.oauth.${server.href}`;
 
 function provider(
-  server: URL,
+  { url: server, oauth }: RemoteEndpoint,
   secrets: Secrets,
   stored: Stored,
   browser: Pick<Provider, "redirectToAuthorization" | "state">,
@@ -26,7 +34,6 @@ function provider(
   const save = (change: Stored): Promise<void> =>
     secrets.set(secretKey(server), JSON.stringify(Object.assign(stored, change)));
   let verifier = "";
-  let discovery: Awaited<ReturnType<Provider["discoveryState"]>>;
   return {
     ...browser,
     redirectUrl: stored.redirectUrl,
@@ -37,21 +44,25 @@ function provider(
       response_types: ["code"],
       token_endpoint_auth_method: "none",
     },
-    clientInformation: () => stored.client,
+    // A server that registers no clients by itself is given the id that its owner made for the user.
+    clientInformation: () =>
+      oauth.clientId
+        ? { ...stored.client, client_id: oauth.clientId, client_secret: oauth.clientSecret }
+        : stored.client,
     saveClientInformation: (client) => save({ client }),
     tokens: () => stored.tokens,
     saveTokens: (tokens) => save({ tokens }),
     codeVerifier: () => verifier,
     saveCodeVerifier: (value) => void (verifier = value),
-    discoveryState: () => discovery,
-    saveDiscoveryState: (value) => void (discovery = value),
+    discoveryState: () => stored.discovery,
+    saveDiscoveryState: (discovery) => save({ discovery }),
     invalidateCredentials: (scope) => (scope === "all" || scope === "tokens" ? save({ tokens: undefined }) : undefined),
   };
 }
 
 /** Sends and refreshes the tokens of an earlier sign-in. It never opens a browser by itself. */
-export async function savedSignIn(server: URL, secrets: Secrets): Promise<OAuthClientProvider | undefined> {
-  const stored = JSON.parse((await secrets.get(secretKey(server))) ?? "{}") as Stored;
+export async function savedSignIn(server: RemoteEndpoint, secrets: Secrets): Promise<OAuthClientProvider | undefined> {
+  const stored = JSON.parse((await secrets.get(secretKey(server.url))) ?? "{}") as Stored;
   return (
     stored.tokens && provider(server, secrets, stored, { redirectToAuthorization: () => undefined, state: randomUUID })
   );
@@ -59,7 +70,8 @@ export async function savedSignIn(server: URL, secrets: Secrets): Promise<OAuthC
 
 /** The authorization code flow, with the answer coming back to a port on this machine. */
 export async function signIn(
-  server: URL,
+  server: RemoteEndpoint,
+  challenge: Challenge,
   secrets: Secrets,
   open: (url: string) => Promise<void>,
   signal: AbortSignal,
@@ -75,7 +87,7 @@ export async function signIn(
     );
     if (isOurs) answer.resolve(query);
   });
-  await once(listener.listen(0, "127.0.0.1"), "listening");
+  await once(listener.listen(server.oauth.callbackPort ?? 0, "127.0.0.1"), "listening");
   try {
     const redirectUrl = `http://127.0.0.1:${(listener.address() as AddressInfo).port}/callback`;
     const client = provider(
@@ -84,12 +96,17 @@ export async function signIn(
       { redirectUrl },
       { redirectToAuthorization: (url) => open(url.href), state: () => state },
     );
-    if ((await auth(client, { serverUrl: server })) === "AUTHORIZED") return;
+    const request = {
+      serverUrl: server.url,
+      resourceMetadataUrl: challenge.resourceMetadataUrl,
+      scope: server.oauth.scopes ?? challenge.scope,
+    };
+    if ((await auth(client, request)) === "AUTHORIZED") return;
     const query = await abortable(answer.promise, AbortSignal.any([signal, AbortSignal.timeout(signInTimeoutMs)]));
     const authorizationCode = query.get("code");
     if (!authorizationCode)
       throw new ToolError(`The sign-in was refused: ${query.get("error_description") ?? query.get("error")}.`);
-    await auth(client, { serverUrl: server, authorizationCode, iss: query.get("iss") ?? undefined });
+    await auth(client, { ...request, authorizationCode, iss: query.get("iss") ?? undefined });
   } finally {
     listener.close();
   }

@@ -1,80 +1,103 @@
-import type { ToolMessage } from "@langchain/core/messages";
-import { loadMcpTools } from "@langchain/mcp-adapters";
-import type { Client } from "@modelcontextprotocol/client";
+import type { Client, Tool } from "@modelcontextprotocol/client";
+import { z } from "zod";
+import { Queue } from "../../base/async";
 import { messageOf, ToolError } from "../../base/errors";
-import { count, shorten } from "../../base/words";
-import type { ToolOutput } from "../../tools/tool";
-import { asArguments } from "../arguments";
+import { shorten } from "../../base/words";
+import type { Caller } from "../../host/caller";
+import type { CallContext, ToolOutput } from "../../tools/tool";
+import { asArguments, normalized, type Arguments } from "../arguments";
 import type { BoundTool, JsonSchema } from "../bound-tool";
+import { toolOutput } from "./content";
+import { elicit } from "./elicitation";
 import { mcpGroup, mcpToolName } from "./names";
 
 const maxDescriptionLength = 1000;
-const maxResultLength = 30_000;
-const maxImages = 4;
+/** The SDK's own limit cannot wait for the user, so it is put out of reach. */
+const longestTimer = 2 ** 31 - 1;
+const anyObject = z.record(z.string(), z.unknown());
 
-interface Block {
-  type: string;
-  text?: string;
-  data?: string;
-  mimeType?: string;
-  url?: string;
-}
+/** A connected server's tools. Whatever a tool says of itself, its effect is `act`. */
+export class RemoteTools {
+  /** The calls under way, the latest last. A server's question goes to the user of the latest. */
+  private readonly running: { caller: Caller; timer: NodeJS.Timeout }[] = [];
+  private readonly questions = new Queue();
+  private openQuestions = 0;
 
-function outputOf({ content, artifact, status }: ToolMessage): ToolOutput {
-  const blocks = typeof content === "string" ? [{ type: "text", text: content }] : (content as Block[]);
-  const isImage = (block: Block): block is Block & { data: string; mimeType: string } =>
-    block.type === "image" && !!block.data && !!block.mimeType;
-  const structured = (artifact as { type: string; data: object }[] | undefined)?.find(
-    ({ type }) => type === "mcp_structured_content",
-  )?.data;
-  const whole =
-    blocks
-      .map((block: Block) => block.text ?? `[${[block.type, block.mimeType, block.url].filter(Boolean).join(" ")}]`)
-      .join("\n") || (structured ? JSON.stringify(structured) : "Done, with no output.");
-  const isCut = whole.length > maxResultLength;
-  return {
-    text: isCut
-      ? `${shorten(whole, maxResultLength)}\n[Cut from ${count(whole.length, "character")}. Ask the tool for less.]`
-      : whole,
-    data: isCut ? undefined : structured,
-    images: blocks
-      .filter(isImage)
-      .slice(0, maxImages)
-      .map(({ mimeType, data }) => ({ mimeType, data })),
-    isError: status === "error",
-  };
-}
+  constructor(
+    private readonly server: string,
+    private readonly client: Client,
+    private readonly timeoutMs: () => number,
+  ) {
+    client.setRequestHandler("elicitation/create", async ({ params }) => {
+      const caller = this.running.at(-1)?.caller;
+      if (!caller || !("requestedSchema" in params)) return { action: "cancel" };
+      this.openQuestions++;
+      try {
+        return await this.questions.run(() => elicit(server, params, caller));
+      } finally {
+        this.openQuestions--;
+        for (const { timer } of this.running) timer.refresh();
+      }
+    });
+  }
 
-/** A server's tools. Whatever a tool says of itself, its effect is `act`. */
-export async function remoteTools(server: string, client: Client, timeoutMs: () => number): Promise<BoundTool[]> {
-  if (!client.getServerCapabilities()?.tools) return [];
-  const adapted = await loadMcpTools(server, client, {
-    throwOnLoadError: false,
-    elicitation: false,
-    outputHandling: "content",
-  });
-  return [...new Map(adapted.map((tool) => [tool.name, tool])).values()].map((tool) => {
+  async list(): Promise<BoundTool[]> {
+    if (!this.client.getServerCapabilities()?.tools) return [];
+    const { tools } = await this.client.listTools();
+    return [...new Map(tools.map((tool) => [tool.name, tool])).values()].map((tool) => this.bind(tool));
+  }
+
+  private bind(tool: Tool): BoundTool {
+    const { server } = this;
     const name = mcpToolName(server, tool.name);
     return {
       name,
       group: mcpGroup(server),
       mcp: { server, tool: tool.name },
       description: shorten(tool.description || tool.name, maxDescriptionLength),
+      display: {
+        icon: "plug",
+        label: `${server}: ${tool.title ?? tool.name}`,
+        subject: (args) => Object.values(args).find((value) => typeof value === "string"),
+      },
       effect: "act",
       effectOf: () => "act",
-      schema: () => tool.schema as JsonSchema,
+      schema: () => tool.inputSchema as JsonSchema,
+      normalize: (args) => normalized(anyObject, args),
       parse: (args) => asArguments(name, args),
+      paths: () => [],
       access: async () => [],
-      run: async (args, { signal }) => {
-        try {
-          const call = { type: "tool_call" as const, id: name, name: tool.name, args };
-          return outputOf((await tool.invoke(call, { signal, metadata: { timeoutMs: timeoutMs() } })) as ToolMessage);
-        } catch (error) {
-          throw new ToolError(`The call to the MCP server ${server} failed: ${shorten(messageOf(error), 1000)}`, {
-            cause: error,
-          });
-        }
-      },
+      run: (args, context) => this.call(tool, args, context),
     };
-  });
+  }
+
+  /** The time limit is on silence: progress, and a question to the user, start it again. */
+  private async call(tool: Tool, args: Arguments, { caller, signal, emit }: CallContext): Promise<ToolOutput> {
+    const silence = new AbortController();
+    const timer = setTimeout(() => this.openQuestions || silence.abort(), this.timeoutMs());
+    const call = { caller, timer };
+    this.running.push(call);
+    try {
+      const result = await this.client.callTool(
+        { name: tool.name, arguments: args },
+        {
+          signal: AbortSignal.any([signal, silence.signal]),
+          timeout: longestTimer,
+          onprogress: ({ progress, total, message }) => {
+            timer.refresh();
+            emit(`${message ?? [progress, total].filter((it) => it !== undefined).join(" of ")}\n`);
+          },
+        },
+      );
+      return toolOutput(result);
+    } catch (cause) {
+      const why = silence.signal.aborted
+        ? `it gave neither an answer nor progress for ${this.timeoutMs() / 1000} s (codebuddy.mcp.callTimeout).`
+        : shorten(messageOf(cause), 1000);
+      throw new ToolError(`The call to the MCP server ${this.server} failed: ${why}`, { cause });
+    } finally {
+      clearTimeout(timer);
+      this.running.splice(this.running.indexOf(call), 1);
+    }
+  }
 }

@@ -1,4 +1,5 @@
-import { abortable } from "../../base/async";
+import type { Client } from "@modelcontextprotocol/client";
+import { abortable, Queue } from "../../base/async";
 import { messageOf, ToolError } from "../../base/errors";
 import type { Host } from "../../host/host";
 import type { Gate } from "../../permissions/gate";
@@ -15,6 +16,8 @@ export class McpServer {
   state: McpServerStatus["state"] = "stopped";
   error?: string;
   tools: BoundTool[] = [];
+  /** Present while the server is ready. */
+  client?: Client;
   /** Settles when the latest start has succeeded or failed. */
   started: Promise<void> = Promise.resolve();
   readonly group: string;
@@ -63,7 +66,13 @@ export class McpServer {
       throw new ToolError("Only a confirmed remote server can be signed in to.");
     await (
       await import("./oauth")
-    ).signIn(endpoint.url, secrets, (url) => editor.openUrl(url, "external"), this.life.signal);
+    ).signIn(
+      endpoint,
+      this.connection?.challenge ?? {},
+      secrets,
+      (url) => editor.openUrl(url, "external"),
+      this.life.signal,
+    );
     await this.start();
   }
 
@@ -78,24 +87,27 @@ export class McpServer {
     if (!(await abortable(this.isConfirmed(), signal)))
       return this.set("unconfirmed", "It is not started until the user confirms it.");
     const endpoint = await abortable(resolveEndpoint(this.config, this.host), signal);
-    const [{ McpConnection, SignInNeeded }, { remoteTools }] = await Promise.all([
+    const [{ McpConnection, SignInNeeded }, { RemoteTools }] = await Promise.all([
       import("./connection"),
       import("./remote-tools"),
     ]);
-    const { settings, secrets } = this.host;
-    const connection = (this.connection = new McpConnection(endpoint, secrets));
+    const { settings } = this.host;
+    const connection = (this.connection = new McpConnection(endpoint, this.host));
     const timeoutMs = settings.get(mcpConnectTimeout);
     const deadline = AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]);
     try {
       const client = await connection.open(deadline);
-      const list = (): Promise<BoundTool[]> =>
-        remoteTools(this.config.name, client, () => settings.get(mcpCallTimeout));
-      this.set("ready", undefined, await abortable(list(), deadline));
+      const remote = new RemoteTools(this.config.name, client, () => settings.get(mcpCallTimeout));
+      // A server may add tools as soon as it has seen what we can do, and so before the first listing has ended.
+      const listings = new Queue();
+      const update = (): Promise<void> =>
+        listings.run(async () => {
+          const tools = await remote.list();
+          if (!signal.aborted && client.transport) this.set("ready", undefined, tools, client);
+        });
+      client.setNotificationHandler("notifications/tools/list_changed", update);
+      await abortable(update(), deadline);
       client.onclose = () => void (signal.aborted || this.fail(`It exited.${connection.lastWords}`));
-      client.setNotificationHandler("notifications/tools/list_changed", async () => {
-        const tools = await list();
-        if (!signal.aborted) this.set("ready", undefined, tools);
-      });
     } catch (error) {
       const cause = deadline.aborted
         ? `It did not answer within ${timeoutMs / 1000} s (codebuddy.mcp.connectTimeout).`
@@ -112,8 +124,8 @@ export class McpServer {
     this.host.notify("warn", `The MCP server ${this.config.name} is not available. ${error}`);
   }
 
-  private set(state: McpServerStatus["state"], error?: string, tools: BoundTool[] = []): void {
-    Object.assign(this, { state, error, tools });
+  private set(state: McpServerStatus["state"], error?: string, tools: BoundTool[] = [], client?: Client): void {
+    Object.assign(this, { state, error, tools, client });
     this.onChange();
   }
 }

@@ -2,7 +2,7 @@ import { abortable, Queue } from "../../base/async";
 import { ToolError } from "../../base/errors";
 import { Emitter } from "../../base/events";
 import type { HealthCheck } from "../../base/health";
-import { count } from "../../base/words";
+import { count, shorten } from "../../base/words";
 import type { Host } from "../../host/host";
 import type { Gate } from "../../permissions/gate";
 import type { McpStatus } from "../../protocol/mcp";
@@ -10,12 +10,19 @@ import type { Workspace } from "../../workspace/workspace";
 import type { BoundTool } from "../bound-tool";
 import type { McpTools } from "../mcp-append";
 import { readMcpConfig } from "./config";
+import { McpLibrary } from "./library";
 import { McpServer } from "./server";
+
+const maxInstructionsLength = 4000;
 
 /** All configured MCP servers. Each starts by itself, so a silent one holds up nothing else. */
 export class McpServers implements McpTools {
   private readonly changed = new Emitter<McpStatus>();
   readonly onDidChange = this.changed.event;
+  readonly library = new McpLibrary(async () => {
+    if (this.state === "unread") await this.reload();
+    return this.servers;
+  });
   private servers: McpServer[] = [];
   private problems: string[] = [];
   private readonly reloads = new Queue();
@@ -58,6 +65,13 @@ export class McpServers implements McpTools {
 
   signIn(name: string): Promise<void> {
     return this.named(name).signIn();
+  }
+
+  instructions(names: string[]): string[] {
+    return this.servers.flatMap(({ config: { name }, client }) => {
+      const text = names.includes(name) && client?.getInstructions()?.trim();
+      return text ? `The server ${name} says of its tools:\n${shorten(text, maxInstructionsLength)}` : [];
+    });
   }
 
   groups(): string[] {

@@ -4,12 +4,19 @@ import { ToolError } from "../../base/errors";
 import { readTextIfExists } from "../../base/files";
 import { sha256 } from "../../base/hash";
 import type { Host } from "../../host/host";
-import type { ServerConfig } from "./config";
+import { inheritedEnvironment } from "../../services/shell/environment";
+import type { RemoteServer, ServerConfig } from "./config";
 
 /** How to reach a server, with every variable filled in. */
 export type Endpoint =
-  | { kind: "stdio"; command: string; args: string[]; cwd: string; env: Record<string, string> }
-  | { kind: "http" | "sse"; url: URL; headers: Record<string, string> };
+  { kind: "stdio"; command: string; args: string[]; cwd: string; env: Record<string, string> } | RemoteEndpoint;
+
+export interface RemoteEndpoint {
+  kind: "http" | "sse";
+  url: URL;
+  headers: Record<string, string>;
+  oauth: RemoteServer["oauth"];
+}
 
 async function inputValue(id: string, config: ServerConfig, host: Host): Promise<string> {
   const input = config.inputs.find((candidate) => candidate.id === id);
@@ -32,6 +39,8 @@ async function inputValue(id: string, config: ServerConfig, host: Host): Promise
 
 async function valueOf(variable: string, config: ServerConfig, host: Host): Promise<string | undefined> {
   if (variable === "workspaceFolder") return config.folder;
+  if (variable.startsWith("workspaceFolder:"))
+    return host.folders.find(({ name }) => variable === `workspaceFolder:${name}`)?.path;
   if (variable === "workspaceFolderBasename") return path.basename(config.folder);
   if (variable === "userHome") return host.userHome;
   if (variable === "pathSeparator" || variable === "/") return path.sep;
@@ -39,32 +48,53 @@ async function valueOf(variable: string, config: ServerConfig, host: Host): Prom
   if (variable.startsWith("input:")) return inputValue(variable.slice("input:".length), config, host);
   const [, name, fallback] = /^(\w+)(?::-(.*))?$/s.exec(variable) ?? [];
   if (name === undefined || config.source === ".vscode/mcp.json") return undefined;
-  const value = fallback === undefined ? host.env[name] : host.env[name] || fallback;
+  const value =
+    fallback === undefined ? host.env[name] : host.env[name] || (await expandVariables(fallback, config, host));
   if (value === undefined)
     throw new ToolError(`The variable ${name} is not set. Set it, or write \${${name}:-default} in ${config.source}.`);
   return value;
 }
 
+/** The index of the brace that closes the variable which starts at `start`. A default may hold further variables. */
+function endOfVariable(text: string, start: number): number {
+  let depth = 0;
+  for (const { 0: brace, index } of text.slice(start).matchAll(/[{}]/g)) {
+    depth += brace === "{" ? 1 : -1;
+    if (!depth) return start + index;
+  }
+  return -1;
+}
+
+/** One at a time, so that an input is asked for once. */
+async function expandVariables(text: string, config: ServerConfig, host: Host): Promise<string> {
+  const start = text.indexOf("${");
+  const end = start < 0 ? -1 : endOfVariable(text, start);
+  if (end < 0) return text;
+  const value = (await valueOf(text.slice(start + 2, end), config, host)) ?? text.slice(start, end + 1);
+  return text.slice(0, start) + value + (await expandVariables(text.slice(end + 1), config, host));
+}
+
 export async function resolveEndpoint(config: ServerConfig, host: Host): Promise<Endpoint> {
-  // One at a time, so that an input is asked for once.
-  const expand = async (text: string): Promise<string> => {
-    let result = "";
-    for (const [index, part] of text.split(/\$\{([^}]+)\}/).entries()) {
-      result += index % 2 ? ((await valueOf(part, config, host)) ?? `\${${part}}`) : part;
-    }
-    return result;
-  };
+  const expand = (text: string): Promise<string> => expandVariables(text, config, host);
+  const expandPath = async (text: string): Promise<string> =>
+    (await expand(text)).replace(/^~(?=$|[\\/])/, () => host.userHome);
   const { server, folder } = config;
   if ("url" in server) {
     const url = URL.parse(await expand(server.url));
     if (!url || !/^https?:$/.test(url.protocol)) throw new ToolError(`${server.url} is not an http or https address.`);
     const headers: Record<string, string> = {};
     for (const [name, value] of Object.entries(server.headers)) headers[name] = await expand(value);
-    return { kind: server.type === "sse" ? "sse" : "http", url, headers };
+    const { clientId, clientSecret } = server.oauth;
+    const oauth = {
+      ...server.oauth,
+      clientId: clientId && (await expand(clientId)),
+      clientSecret: clientSecret && (await expand(clientSecret)),
+    };
+    return { kind: server.type === "sse" ? "sse" : "http", url, headers, oauth };
   }
-  const env: Record<string, string> = {};
+  const env = inheritedEnvironment(host.env) as Record<string, string>;
   if (server.envFile) {
-    const text = await readTextIfExists(path.resolve(folder, await expand(server.envFile)));
+    const text = await readTextIfExists(path.resolve(folder, await expandPath(server.envFile)));
     if (text === undefined) throw new ToolError(`Its envFile, ${server.envFile}, does not exist.`);
     Object.assign(env, parseEnv(text));
   }
@@ -73,12 +103,12 @@ export async function resolveEndpoint(config: ServerConfig, host: Host): Promise
     else env[name] = await expand(String(value));
   }
   const args: string[] = [];
-  for (const arg of server.args) args.push(await expand(arg));
+  for (const arg of server.args) args.push(await expandPath(arg));
   return {
     kind: "stdio",
-    command: await expand(server.command),
+    command: await expandPath(server.command),
     args,
-    cwd: path.resolve(folder, await expand(server.cwd ?? ".")),
+    cwd: path.resolve(folder, await expandPath(server.cwd ?? ".")),
     env,
   };
 }

@@ -8,5 +8,6 @@ export const think = defineTool({
   live: true,
   description: "Reason through a hard step before acting. It changes nothing.",
   input: z.object({ thought: z.string().min(1) }),
+  display: { icon: "lightbulb", label: "Think", subject: ({ thought }) => thought },
   run: () => "Noted.",
 });

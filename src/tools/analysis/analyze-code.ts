@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { analysisModes, type Item } from "../../analysis/modes/report";
 import { ToolError } from "../../base/errors";
+import { analysisModes, type Item } from "../../index/analysis/modes/report";
+import { pathsIn } from "../../index/process/references";
 import { lines } from "../graph/format";
 import { askIndex, pageArgs, targetArgs, type IndexContext } from "../graph/shared";
 import { defineTool } from "../tool";
@@ -22,6 +23,9 @@ export const analyzeCode = defineTool({
     ...pageArgs(20),
     ...targetArgs,
   }),
+  display: { icon: "beaker", label: "Analyze", subject: ({ target, mode }) => target ?? mode },
+  paths: ({ target }) => pathsIn(target),
+  aliases: ["bb_analyze"],
   run: (args, context: IndexContext) => {
     const { mode, target, depth, limit, offset } = args;
     if (depth !== undefined && mode !== "trace" && mode !== "impact")

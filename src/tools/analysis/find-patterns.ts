@@ -22,6 +22,8 @@ export const findPatterns = defineTool({
     ...pageArgs(20),
     ...targetArgs,
   }),
+  display: { icon: "inspect", label: "Find patterns" },
+  aliases: ["bb_patterns"],
   run: (args, context: IndexContext) => {
     if (args.history) return showHistory(context, "find_patterns", args);
     const all = args.scope === "all";

@@ -1,7 +1,9 @@
 import { z } from "zod";
-import { audiences, detailLevels, documentModes, type Document } from "../../analysis/docs/document";
-import { toMarkdown, withinBudget } from "../../analysis/docs/markdown";
 import { ToolError } from "../../base/errors";
+import { audiences, detailLevels, documentModes, type Document } from "../../index/analysis/docs/document";
+import { toMarkdown, withinBudget } from "../../index/analysis/docs/markdown";
+import { pathsIn } from "../../index/process/references";
+import { answerBudget } from "../graph/budget";
 import { askIndex, targetArgs, type IndexContext } from "../graph/shared";
 import { defineTool } from "../tool";
 
@@ -28,9 +30,17 @@ export const generateDocs = defineTool({
     includeDiagrams: z.boolean().default(false),
     includeTests: z.boolean().default(false),
     limit: z.number().int().min(1).max(500).default(20).describe("Claims per section"),
-    maxTokens: z.number().int().min(200).max(50_000).default(4000),
+    maxTokens: z
+      .number()
+      .int()
+      .min(200)
+      .max(50_000)
+      .default(answerBudget / 4),
     ...targetArgs,
   }),
+  display: { icon: "book", label: "Generate docs", subject: ({ target, mode }) => target ?? mode },
+  paths: ({ target }) => pathsIn(target),
+  aliases: ["bb_doc"],
   run: (args, context: IndexContext) => {
     const { mode, target, audience, detail, includeExamples, includeDiagrams, includeTests, limit } = args;
     if (!target && targets[mode]) throw new ToolError(`Mode ${mode} needs a target: ${targets[mode]}.`);

@@ -1,20 +1,16 @@
 import { z } from "zod";
-import { targetLanguages } from "../../analysis/migration/libraries";
-import type { MigrationPlan } from "../../analysis/migration/plan";
 import { ToolError } from "../../base/errors";
 import { count } from "../../base/words";
+import type { MigrationPlan } from "../../index/analysis/migration/plan";
+import { pathsIn } from "../../index/process/references";
+import { languagesNamed } from "../../languages";
+import { languages } from "../../languages/registry";
 import { lines } from "../graph/format";
 import { askIndex, targetArgs, type IndexContext } from "../graph/shared";
 import { defineTool } from "../tool";
 import { located } from "./shared";
 
-const spellings: Partial<Record<string, string>> = {
-  ts: "typescript",
-  js: "javascript",
-  py: "python",
-  golang: "go",
-  "c#": "csharp",
-};
+const targetLanguages = languages.filter((it) => it.isMigrationTarget).map(({ id }) => id);
 const mostLines = 60;
 
 function section(heading: string, entries: string[]): string[] {
@@ -67,11 +63,17 @@ export const planMigration = defineTool({
     format: z.enum(["text", "json"]).default("text"),
     ...targetArgs,
   }),
+  display: {
+    icon: "arrow-swap",
+    label: "Plan a migration",
+    subject: ({ symbolName, targetLanguage }) => symbolName ?? targetLanguage,
+  },
+  paths: ({ symbolName, symbolNames = [] }) => pathsIn(symbolName, ...symbolNames),
+  aliases: ["bb_migrate"],
   run: (args, context: IndexContext) => {
     if (!args.symbolName === !args.symbolNames)
       throw new ToolError(`Pass either symbolName or symbolNames${args.symbolName ? ", not both" : ""}.`);
-    const given = args.targetLanguage.trim().toLowerCase();
-    const targetLanguage = targetLanguages.find((language) => language === (spellings[given] ?? given));
+    const targetLanguage = languagesNamed(args.targetLanguage).find((it) => it.isMigrationTarget)?.id;
     if (!targetLanguage)
       throw new ToolError(
         `targetLanguage ${args.targetLanguage} is not supported. Choose from ${targetLanguages.join(", ")}.`,

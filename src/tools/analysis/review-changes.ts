@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { BuiltSection, Review } from "../../analysis/review/review";
-import { reviewSections, type ReviewSection } from "../../analysis/review/sections";
+import type { BuiltSection, Review } from "../../index/analysis/review/review";
+import { reviewSections, type ReviewSection } from "../../index/analysis/review/sections";
 import { count } from "../../base/words";
 import { lines } from "../graph/format";
 import { askIndex, targetArgs, type IndexContext } from "../graph/shared";
@@ -61,6 +61,8 @@ export const reviewChanges = defineTool({
     limit: z.number().int().min(1).max(100).default(10).describe("Lines per section"),
     ...targetArgs,
   }),
+  display: { icon: "git-pull-request", label: "Review changes" },
+  paths: ({ files }) => files ?? [],
   run: (args, context: IndexContext) =>
     askIndex(
       context,

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { SecurityFinding } from "../../analysis/taint/scan";
+import type { SecurityFinding } from "../../index/analysis/taint/scan";
 import { count } from "../../base/words";
 import { lines } from "../graph/format";
 import { askIndex, pageArgs, targetArgs, type IndexContext } from "../graph/shared";
@@ -24,6 +24,8 @@ export const scanSecurity = defineTool({
   description:
     "Follow untrusted input to SQL, command, path, code, HTML and request sinks, across functions and files, in JavaScript, TypeScript and Python.",
   input: z.object({ includeTests: z.boolean().default(false), ...runArgs, ...pageArgs(20), ...targetArgs }),
+  display: { icon: "shield", label: "Security scan" },
+  aliases: ["bb_security"],
   run: (args, context: IndexContext) => {
     if (args.history) return showHistory(context, "scan_security", args);
     const { includeTests, recordRun, limit, offset } = args;

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import type { RecordedRun } from "../../analysis/history/runs";
+import type { RecordedRun } from "../../index/analysis/history/runs";
 import { ToolError } from "../../base/errors";
 import { count } from "../../base/words";
-import type { PageInfo, PageRequest } from "../../graph/queries/paging";
-import type { IndexTarget } from "../../indexer/contract";
+import type { PageInfo, PageRequest } from "../../index/graph/queries/paging";
+import type { IndexTarget } from "../../index/process/contract";
 import { lines } from "../graph/format";
 import { askIndex, paging, type IndexContext } from "../graph/shared";
 import type { ToolOutput } from "../tool";

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { ToolError } from "../../base/errors";
-import { toBreakpoint } from "../../debug/breakpoints";
+import { toBreakpoint } from "../../services/debug/breakpoints";
 import type { Breakpoint } from "../../host/debug";
 import { defineTool } from "../tool";
-import { condition, line, runsCode, type DebugContext } from "./arguments";
+import { condition, line, runsCode, stepIn, type DebugContext, type DebugServices } from "./arguments";
 
 const input = z.object({
   action: z.enum(["set", "remove", "list"]),
@@ -41,7 +41,10 @@ export const debugBreakpoints = defineTool({
   live: true,
   description: "Set, remove or list breakpoints, before or during a debug session.",
   input,
-  access: ({ condition }) => runsCode("Run this condition in the debugged program?", [condition]),
+  display: { icon: "debug-breakpoint", label: "Breakpoints", subject: ({ filePath, action }) => filePath ?? action },
+  paths: ({ filePath }) => [filePath],
+  access: ({ condition }, { debug }: DebugServices) =>
+    condition ? runsCode("Run this condition in the debugged program?", [condition], debug.codeCover) : stepIn(debug),
   async run(args, context: DebugContext) {
     const { debug, workspace, signal } = context;
     const stray = Object.entries({

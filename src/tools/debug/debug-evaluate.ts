@@ -1,10 +1,10 @@
 import type { DebugProtocol as Dap } from "@vscode/debugprotocol";
 import { z } from "zod";
 import { shorten } from "../../base/words";
-import { describeParts, expand, type Variable } from "../../debug/inspect";
-import { focusOf } from "../../debug/report";
+import { describeParts, expand, type Variable } from "../../services/debug/inspect";
+import { focusOf } from "../../services/debug/report";
 import { defineTool, type ToolOutput } from "../tool";
-import { frameId, runsCode, type DebugContext } from "./arguments";
+import { frameId, runsCode, type DebugContext, type DebugServices } from "./arguments";
 
 export const debugEvaluate = defineTool({
   name: "debug_evaluate",
@@ -12,7 +12,9 @@ export const debugEvaluate = defineTool({
   effect: "act",
   description: "Evaluate an expression in the paused program.",
   input: z.object({ expression: z.string().min(1), frameId }),
-  access: ({ expression }) => runsCode("Run this in the debugged program?", [expression]),
+  display: { icon: "debug-console", label: "Evaluate", subject: ({ expression }) => expression },
+  access: ({ expression }, { debug }: DebugServices) =>
+    runsCode("Run this in the debugged program?", [expression], debug.codeCover),
   run({ expression, frameId }, { debug, workspace, signal }: DebugContext) {
     const session = debug.paused();
     const evaluate = async (): Promise<ToolOutput> => {

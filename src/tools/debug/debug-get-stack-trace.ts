@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { count } from "../../base/words";
-import { stackOf } from "../../debug/inspect";
-import { describeFrame, isOwnCode } from "../../debug/report";
+import { stackOf } from "../../services/debug/inspect";
+import { describeFrame, isOwnCode } from "../../services/debug/report";
 import { defineTool } from "../tool";
 import type { DebugContext } from "./arguments";
 
@@ -16,6 +16,7 @@ export const debugGetStackTrace = defineTool({
     levels: z.number().int().min(1).max(200).default(30),
     libraries: z.boolean().default(false).describe("List frames outside the project too"),
   }),
+  display: { icon: "debug-stackframe", label: "Call stack" },
   async run({ threadId, levels, libraries }, { debug, workspace, signal }: DebugContext) {
     const stack = await debug.answered(stackOf(debug.paused(), levels + 1, threadId), signal);
     const frames = stack.slice(0, levels);

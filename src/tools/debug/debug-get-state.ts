@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { threadsOf } from "../../debug/inspect";
-import { reportOf } from "../../debug/report";
+import { threadsOf } from "../../services/debug/inspect";
+import { reportOf } from "../../services/debug/report";
 import { defineTool } from "../tool";
 import type { DebugContext } from "./arguments";
 
@@ -12,6 +12,7 @@ export const debugGetState = defineTool({
   description:
     "The state of the debug session, yours or the user's: its threads and, if paused, the place and the locals.",
   input: z.object({}),
+  display: { icon: "debug-alt", label: "Debugger state" },
   async run(_args, { debug, workspace, signal }: DebugContext) {
     const session = debug.current();
     const threads = await debug.answered(threadsOf(session), signal);

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ToolError } from "../../base/errors";
-import { describeParts, readScopes, scopesOf } from "../../debug/inspect";
-import { focusOf } from "../../debug/report";
+import { describeParts, readScopes, scopesOf } from "../../services/debug/inspect";
+import { focusOf } from "../../services/debug/report";
 import { defineTool, type ToolOutput } from "../tool";
 import { frameId, type DebugContext } from "./arguments";
 
@@ -16,6 +16,7 @@ export const debugGetVariables = defineTool({
     depth: z.number().int().min(1).max(5).default(2).describe("Levels of nesting to show"),
     scope: z.string().min(1).optional().describe("Only this one, such as Globals"),
   }),
+  display: { icon: "symbol-variable", label: "Variables", subject: ({ scope }) => scope },
   run({ frameId, depth, scope }, { debug, workspace, signal }: DebugContext) {
     const session = debug.paused();
     const read = async (): Promise<ToolOutput> => {

@@ -1,9 +1,10 @@
 import { z } from "zod";
-import { some } from "../../base/words";
 import { messageOf, ToolError } from "../../base/errors";
-import type { Rewritten } from "../../changes/contract";
-import type { SyntaxEdit } from "../../changes/structure/declaration-editor";
-import type { Index } from "../../indexer/contract";
+import { some } from "../../base/words";
+import type { UnresolvedUse } from "../../index/graph/queries/unresolved-text";
+import type { Index } from "../../index/process/contract";
+import type { Rewritten } from "../../services/changes/contract";
+import type { SyntaxEdit } from "../../services/changes/structure/declaration-editor";
 import type { WorkspacePath } from "../../workspace/workspace";
 import { defineTool } from "../tool";
 import { dryRun, propose, type EditContext } from "./proposal";
@@ -37,11 +38,14 @@ export const astEdit = defineTool({
     force: z.boolean().default(false).describe("Delete although it has callers"),
     dryRun,
   }),
+  display: { icon: "edit", label: "Edit", subject: ({ filePath }) => filePath },
+  paths: ({ filePath }) => [filePath],
+  aliases: ["bb_edit"],
   run({ filePath, format, force, dryRun, ...edit }, context: Context) {
     checkArguments(edit);
     const file = context.workspace.resolve(filePath, "write");
     const update = async (before: string): Promise<Rewritten> => {
-      const { editSyntax, formatChangedLines } = await import("../../changes/structure/syntax-edit");
+      const { editSyntax, formatChangedLines } = await import("../../services/changes/structure/syntax-edit");
       const { text, notes = [], ...target } = await editSyntax(before, edit, file.display);
       if (edit.operation === "rename")
         return { text, notes: [...notes, ...(await callersElsewhere(file, target, context))] };
@@ -80,12 +84,12 @@ async function callersOf(
   file: WorkspacePath,
   target: Target,
   { index, signal }: Context,
-): Promise<{ callers: Place[]; possible: Place[] }> {
-  return (await index.call("callersOf", { path: file.display, ...target }, { signal })).result;
+): Promise<{ callers: Place[]; possible: Place[]; unresolved: UnresolvedUse[] }> {
+  return (await index.call("callersOf", { path: file.display, ...target }, { paths: [file.display], signal })).result;
 }
 
 async function protectCallers(file: WorkspacePath, target: Target, context: Context): Promise<string[]> {
-  const { callers, possible } = await callersOf(file, target, context).catch((cause) => {
+  const { callers, possible, unresolved } = await callersOf(file, target, context).catch((cause) => {
     context.signal.throwIfAborted();
     throw new ToolError(
       `The callers of ${target.name} could not be checked (${messageOf(cause)}). Search for them, then set force.`,
@@ -97,7 +101,14 @@ async function protectCallers(file: WorkspacePath, target: Target, context: Cont
       `${target.name} is still called at ${places(callers)}, so it was not deleted. Change those first, or set force.`,
     );
   }
-  return possible.length ? [`calls of the same name, which may have meant it, are at ${places(possible)}`] : [];
+  const unparsed = unresolved.filter(({ reason }) => reason === "not parsed");
+  if (unparsed.length) {
+    throw new ToolError(
+      `${target.name} is named in code that was not parsed, at ${places(unparsed)}, so it was not deleted. Check those, then set force.`,
+    );
+  }
+  const doubtful = [...possible, ...unresolved];
+  return doubtful.length ? [`calls of the same name, which may have meant it, are at ${places(doubtful)}`] : [];
 }
 
 async function callersElsewhere(file: WorkspacePath, target: Target, context: Context): Promise<string[]> {

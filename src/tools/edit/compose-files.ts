@@ -13,7 +13,7 @@ export const composeFiles = defineTool({
       .array(
         z.strictObject({
           filePath: z.string().min(1),
-          mode: z.enum(["overwrite", "replace", "delete", "move"]),
+          mode: z.enum(["overwrite", "replace", "delete", "move"]).optional().describe("Needed only for delete"),
           content: z.string().optional(),
           search: z.string().optional(),
           replace: z.string().optional(),
@@ -24,5 +24,7 @@ export const composeFiles = defineTool({
       .min(1),
     dryRun,
   }),
+  display: { icon: "edit", label: "Edit files", subject: ({ label }) => label },
+  paths: ({ edits }) => edits.flatMap((edit) => [edit.filePath, edit.to]),
   run: ({ label, edits, dryRun }, context: EditContext) => propose(label, edits.map(toFileEdit), context, dryRun),
 });

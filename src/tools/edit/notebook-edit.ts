@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { ToolError } from "../../base/errors";
-import type { Rewritten } from "../../changes/contract";
-import { editNotebook } from "../../changes/structure/notebook";
+import type { Rewritten } from "../../services/changes/contract";
+import { editNotebook } from "../../services/changes/structure/notebook";
 import { defineTool } from "../tool";
+import { renamed } from "../translation";
 import { dryRun, propose, type EditContext } from "./proposal";
 
 export const notebookEdit = defineTool({
@@ -17,9 +18,20 @@ export const notebookEdit = defineTool({
       .preprocess((cell) => (typeof cell === "number" ? String(cell) : cell), z.string().min(1))
       .describe("Position from 1, or id. insert goes before it; one past the last appends"),
     operation: z.enum(["replace", "insert", "delete"]),
+    after: z.boolean().optional().describe("insert goes after the cell"),
     cellType: z.enum(["code", "markdown", "raw"]).optional(),
     source: z.string().optional(),
     dryRun,
+  }),
+  display: { icon: "notebook", label: "Edit", subject: ({ filePath }) => filePath },
+  paths: ({ filePath }) => [filePath],
+  aliases: ["notebookedit"],
+  // Claude Code counts cells from 0.
+  translate: ({ cell_number, ...args }, calledAs) => ({
+    ...(calledAs === "notebookedit" && { operation: "replace", cell: Number(cell_number ?? 0) + 1 }),
+    ...renamed(args, { cell_id: "cell", new_source: "source", edit_mode: "operation" }),
+    ...(args.edit_mode === "insert" && args.cell_id !== undefined && { after: true }),
+    ...(args.edit_mode === "delete" && { source: undefined, cell_type: undefined }),
   }),
   run({ filePath: path, dryRun, ...edit }, context: EditContext) {
     const { operation, source, cellType } = edit;

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { ToolError } from "../../base/errors";
-import type { Changes, FileEdit } from "../../changes/contract";
-import { replaceText, type Replacement } from "../../changes/text/replace";
-import type { Index } from "../../indexer/contract";
+import type { Changes, FileEdit } from "../../services/changes/contract";
+import { replaceText, type Replacement } from "../../services/changes/text/replace";
+import type { Index } from "../../index/process/contract";
 import type { ToolContext, ToolOutput } from "../tool";
 import { watchImporters } from "./stranded-imports";
 
@@ -26,9 +26,11 @@ export async function propose(
   };
 }
 
+type Mode = "overwrite" | "replace" | "delete" | "move";
+
 export interface EditArguments {
   filePath: string;
-  mode: "overwrite" | "replace" | "delete" | "move";
+  mode?: Mode;
   content?: string;
   search?: string;
   replace?: string;
@@ -43,9 +45,18 @@ const argumentsByMode = {
   replace: ["search", "replace", "replaceAll", "edits", "verbatim"],
   delete: [],
   move: ["to"],
-} satisfies Record<EditArguments["mode"], (keyof EditArguments)[]>;
+} satisfies Record<Mode, (keyof EditArguments)[]>;
 
-export function toFileEdit({ filePath: path, mode, ...args }: EditArguments): FileEdit {
+export function modeOf({ mode, content, search, edits, to }: EditArguments): Mode {
+  return mode ?? (to ? "move" : content === undefined || search || edits?.length ? "replace" : "overwrite");
+}
+
+export function toFileEdit(edit: EditArguments): FileEdit {
+  const { filePath: path, mode: _mode, ...args } = edit;
+  const mode = modeOf(edit);
+  // Other harnesses create a file by replacing nothing.
+  if (!edit.mode && args.search === "" && args.replace && !args.edits?.length)
+    return { kind: "create", path, text: args.replace };
   const allowed: string[] = argumentsByMode[mode];
   // Some models fill in every argument, with an empty value for those they do not mean.
   const given = Object.entries(args).filter(([, value]) => (Array.isArray(value) ? value.length : value));

@@ -1,7 +1,7 @@
 import { some } from "../../base/words";
-import type { FileEdit } from "../../changes/contract";
-import type { Index } from "../../indexer/contract";
-import { grammarFor } from "../../syntax/grammars";
+import type { Index } from "../../index/process/contract";
+import { isCodeFile } from "../../languages";
+import type { FileEdit } from "../../services/changes/contract";
 import type { ToolContext } from "../tool";
 
 const maxFilesAsked = 50;
@@ -15,14 +15,14 @@ export async function watchImporters(
   { index, workspace, signal }: ToolContext<{ index: Index }>,
 ): Promise<(changed: string[]) => string[]> {
   const leaving = edits
-    .filter(({ kind, path }) => (kind === "move" || kind === "delete") && grammarFor(path))
+    .filter(({ kind, path }) => (kind === "move" || kind === "delete") && isCodeFile(path))
     .slice(0, maxFilesAsked);
   const known = await Promise.all(
     leaving.map(async ({ path }) => {
       const filePath = workspace.display(workspace.absolute(path));
       // A file that the index cannot speak of may still be moved.
       const answer = await index
-        .call("imports", { filePath, direction: "inbound", limit: 200, offset: 0 }, { signal })
+        .call("imports", { filePath, direction: "inbound", limit: 200, offset: 0 }, { paths: [filePath], signal })
         .catch(() => undefined);
       return { filePath, importers: answer?.result.results ?? [] };
     }),

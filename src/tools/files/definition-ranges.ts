@@ -1,6 +1,6 @@
 import { ToolError } from "../../base/errors";
 import { didYouMean, similarNames } from "../../base/similar";
-import { languageFor } from "../../graph/languages/file-kinds";
+import { languageOf } from "../../languages";
 import type { LineRange } from "./numbered-lines";
 
 /** Where a class, a function or a class's method stands in a file, doc comment included. It needs no index. */
@@ -10,9 +10,8 @@ export async function definitionRanges(
   className?: string,
   functionName?: string,
 ): Promise<LineRange[]> {
-  const { extractFile } = await import("../../graph/languages/extract-file");
-  if (!languageFor(path))
-    throw new ToolError(`Definitions cannot be told apart in ${path}. Use startLine and endLine.`);
+  const { extractFile } = await import("../../languages/extract-file");
+  if (!languageOf(path)) throw new ToolError(`Definitions cannot be told apart in ${path}. Use startLine and endLine.`);
   const { definitions } = await extractFile(path, text);
   const name = functionName ?? className;
   const found = definitions.filter(

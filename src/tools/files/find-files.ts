@@ -1,19 +1,25 @@
 import fuzzysort from "fuzzysort";
 import picomatch from "picomatch";
 import { z } from "zod";
+import { withLiteralBrackets } from "../../base/glob";
 import { didYouMean, similarNames } from "../../base/similar";
 import { pageArgs } from "../graph/shared";
 import { defineTool } from "../tool";
+import { renamed } from "../translation";
 import { listPage } from "./page";
-import { workspaceFiles } from "./ripgrep";
+import { relativeGlob, workspaceFiles } from "./ripgrep";
 
 /** Below this, fuzzysort's matches are letters scattered over a path. */
 const fuzzyThreshold = 0.3;
 
 function matching(query: string, files: string[]): string[] {
   if (/[*?{]/.test(query)) {
-    const matches = picomatch(query.includes("/") ? query : `**/${query}`, { dot: true, nocase: true });
-    return files.filter((file) => matches(file));
+    const by = (glob: string): string[] => {
+      const matches = picomatch(glob.includes("/") ? glob : `**/${glob}`, { dot: true, nocase: true });
+      return files.filter((file) => matches(file));
+    };
+    const literally = by(withLiteralBrackets(query));
+    return literally.length ? literally : by(query);
   }
   const ranked = fuzzysort.go(query, files, { limit: files.length, threshold: 0 });
   const containing = ranked.filter(({ target }) => target.toLowerCase().includes(query.toLowerCase()));
@@ -27,12 +33,27 @@ export const findFiles = defineTool({
   group: "files",
   effect: "read",
   core: true,
-  coreArgs: ["query"],
+  coreArgs: ["query", "dirPath"],
   description: "Find files by fuzzy name or glob.",
-  input: z.object({ query: z.string().trim().min(1).max(500), ...pageArgs(50) }),
-  run: async ({ query, limit, offset }, { workspace, signal }) => {
+  input: z.object({ query: z.string().trim().min(1).max(500), dirPath: z.string().optional(), ...pageArgs(50) }),
+  display: { icon: "search", label: "Find files", subject: ({ query }) => query },
+  paths: ({ dirPath }) => [dirPath],
+  aliases: ["glob"],
+  translate: (args) =>
+    renamed(args, { case_sensitive: undefined, respect_git_ignore: undefined, respect_gemini_ignore: undefined }),
+  forms: {
+    claude: [{ name: "Glob", input: z.object({ pattern: z.string(), path: z.string().optional() }) }],
+    gemini: [{ name: "glob", input: z.object({ pattern: z.string(), dir_path: z.string().optional() }) }],
+  },
+  run: async ({ query, dirPath, limit, offset }, { workspace, signal }) => {
     const files = await workspaceFiles(workspace, signal);
-    const found = matching(query.replaceAll("\\", "/").replace(/^\.\//, ""), files);
+    const folder = dirPath ? workspace.resolve(dirPath, "read").display : ".";
+    const prefix = folder === "." ? "" : `${folder}/`;
+    const within = files.filter((file) => file.startsWith(prefix)).map((file) => file.slice(prefix.length));
+    const pattern = relativeGlob(query, workspace);
+    const found = matching(pattern.startsWith(prefix) ? pattern.slice(prefix.length) : pattern, within).map(
+      (file) => prefix + file,
+    );
     const { shown, footer, ...paging } = listPage(found, { offset, limit });
     const names = (): string[] => files.map((file) => file.slice(file.lastIndexOf("/") + 1));
     const text =

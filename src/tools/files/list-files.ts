@@ -3,6 +3,7 @@ import { z } from "zod";
 import { ToolError } from "../../base/errors";
 import { pageArgs } from "../graph/shared";
 import { defineTool } from "../tool";
+import { renamed } from "../translation";
 import { statOrSuggest } from "./missing-path";
 import { listPage } from "./page";
 
@@ -16,6 +17,21 @@ export const listFiles = defineTool({
   coreArgs: ["dirPath"],
   description: "List a folder.",
   input: z.object({ dirPath: z.string().optional(), ...pageArgs(300) }),
+  display: { icon: "folder", label: "List", subject: ({ dirPath }) => dirPath },
+  paths: ({ dirPath }) => [dirPath],
+  aliases: ["ls", "list", "list_dir", "list_directory"],
+  translate: (args) =>
+    renamed(args, {
+      ignore: undefined,
+      depth: undefined,
+      file_filtering_options: undefined,
+      respect_git_ignore: undefined,
+    }),
+  forms: {
+    claude: [{ name: "LS", input: z.object({ path: z.string().optional() }) }],
+    codex: [{ name: "list_dir", input: z.object({ dir_path: z.string().optional() }) }],
+    gemini: [{ name: "list_directory", input: z.object({ dir_path: z.string().optional() }) }],
+  },
   run: async ({ dirPath, limit, offset }, { workspace, signal }) => {
     let entries: { name: string; type: keyof typeof marks }[];
     if (workspace.roots.length > 1 && (!dirPath || dirPath === ".")) {

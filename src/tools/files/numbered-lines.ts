@@ -18,7 +18,7 @@ export interface NumberedPage {
 }
 
 /** One page of a text, each line led by its number and a tab. It ends by saying how to get the rest. */
-export function numberedLines(name: string, text: string, range: LineRange): NumberedPage {
+export function numberedLines(name: string, text: string, range: LineRange, startName = "startLine"): NumberedPage {
   const lines = linesOf(text);
   const { startLine = 1, endLine = Infinity, startColumn = 1 } = range;
   const totalLines = lines.length;
@@ -36,10 +36,10 @@ export function numberedLines(name: string, text: string, range: LineRange): Num
     const skipped = number === startLine ? startColumn - 1 : 0;
     const line = (lines[number - 1] ?? "").slice(skipped);
     if (shown.length && (line.length > room || (range.endLine === undefined && shown.length === maxLines))) {
-      next = `startLine=${number}`;
+      next = `${startName}=${number}`;
       continue;
     }
-    if (line.length > room) next = `startLine=${number}, startColumn=${skipped + room + 1}`;
+    if (line.length > room) next = `${startName}=${number}, startColumn=${skipped + room + 1}`;
     shown.push(`${number}\t${line.slice(0, room).toWellFormed()}`);
     room -= line.length + 6;
   }

@@ -1,4 +1,4 @@
-import { pageOf, type PageInfo, type PageRequest } from "../../graph/queries/paging";
+import { pageOf, type PageInfo, type PageRequest } from "../../index/graph/queries/paging";
 import { paging } from "../graph/shared";
 
 /** One page of a list, and the line that says how to get the next. */

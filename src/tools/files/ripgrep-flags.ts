@@ -41,3 +41,44 @@ export function readFlags(extraArgs: string[]): RipgrepFlags {
   }
   return result;
 }
+
+/** The flags for each argument that another harness's search has. */
+const flagsByArgument: Record<string, (value: string) => string[]> = {
+  output_mode: (mode) => ({ files_with_matches: ["-l"], count: ["-c"] })[mode] ?? [],
+  "-n": () => [],
+  "-o": () => [],
+  "-i": () => ["-i"],
+  case_insensitive: () => ["-i"],
+  case_sensitive: () => ["-s"],
+  multiline: () => ["-U", "--multiline-dotall"],
+  names_only: () => ["-l"],
+  fixed_strings: () => ["-F"],
+  literal_text: () => ["-F"],
+  no_ignore: () => ["--no-ignore"],
+  "-A": (lines) => ["-A", lines],
+  after: (lines) => ["-A", lines],
+  "-B": (lines) => ["-B", lines],
+  before: (lines) => ["-B", lines],
+  "-C": (lines) => ["-C", lines],
+  context: (lines) => ["-C", lines],
+  type: (type) => ["-t", type],
+  max_matches_per_file: (most) => ["-m", most],
+};
+
+export function withFlagsAsExtraArgs({
+  head_limit,
+  total_max_matches,
+  ...args
+}: Record<string, unknown>): Record<string, unknown> {
+  const { flags = [], others = [] } = Object.groupBy(Object.entries(args), ([name]) =>
+    Object.hasOwn(flagsByArgument, name) ? "flags" : "others",
+  );
+  const extraArgs = flags.flatMap(([name, value]) => (value ? (flagsByArgument[name]?.(String(value)) ?? []) : []));
+  // There, a limit of 0 means none.
+  const limit = Math.min(Number(head_limit ?? total_max_matches), 1000) || undefined;
+  return {
+    limit,
+    ...Object.fromEntries(others),
+    ...(extraArgs.length && { extraArgs: [...extraArgs, ...[args.extraArgs ?? []].flat()] }),
+  };
+}

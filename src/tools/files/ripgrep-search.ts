@@ -1,13 +1,20 @@
 import { z } from "zod";
 import { ToolError } from "../../base/errors";
+import { withLiteralBrackets } from "../../base/glob";
 import { decodeText } from "../../base/text";
-import { count } from "../../base/words";
+import { count, shorten } from "../../base/words";
+import type { Definition } from "../../languages/shared/facts";
+import type { Changes } from "../../services/changes/contract";
+import type { WorkspacePath } from "../../workspace/workspace";
 import { pageArgs } from "../graph/shared";
-import { defineTool } from "../tool";
+import { defineTool, type ToolContext } from "../tool";
+import { callersHint, definitionsIn, enclosingName } from "./enclosing";
 import { statOrSuggest } from "./missing-path";
 import { listPage } from "./page";
-import { pathShower, runRipgrep } from "./ripgrep";
-import { readFlags, type RipgrepFlags } from "./ripgrep-flags";
+import { pathShower, relativeGlob, runRipgrep } from "./ripgrep";
+import { readFlags, withFlagsAsExtraArgs, type RipgrepFlags } from "./ripgrep-flags";
+
+type Context = ToolContext<{ changes: Changes }>;
 
 const maxLinesCollected = 20_000;
 const maxLineLength = 240;
@@ -49,9 +56,12 @@ function hitsOf({ type, data }: RipgrepEvent, path: string): Hit[] {
   }));
 }
 
-function rows(hits: Hit[], view: RipgrepFlags["view"]): string[] {
+function rows(hits: Hit[], view: RipgrepFlags["view"], definitions: Map<string, Definition[]>): string[] {
   if (view === "lines")
-    return hits.map(({ path, line, text, isMatch }) => `${path}:${line}${isMatch ? ":" : "-"} ${text}`);
+    return hits.map(({ path, line, text, isMatch }) => {
+      const name = isMatch && enclosingName(definitions.get(path), line);
+      return `${path}:${line}${isMatch ? ":" : "-"} ${text}${name ? `  [in ${shorten(name, 80)}]` : ""}`;
+    });
   const byFile = Map.groupBy(
     hits.filter(({ isMatch }) => isMatch),
     ({ path }) => path,
@@ -59,12 +69,59 @@ function rows(hits: Hit[], view: RipgrepFlags["view"]): string[] {
   return [...byFile].map(([path, found]) => (view === "files" ? path : `${path}: ${found.length}`));
 }
 
+/** Matches on disk, but for a file with unsaved changes those in the editor's text. */
+async function findHits(
+  pattern: string,
+  flags: string[],
+  start: WorkspacePath | undefined,
+  { workspace, host, signal }: Context,
+): Promise<Hit[]> {
+  const hits: Hit[] = [];
+  const args = ["--json", "--crlf", ...flags, `--regexp=${pattern}`];
+  const collector =
+    (show: (printed: string) => string | undefined) =>
+    (line: string): boolean => {
+      const event = JSON.parse(line) as RipgrepEvent;
+      const path = event.type === "match" || event.type === "context" ? show(textOf(event.data.path)) : undefined;
+      if (path) for (const hit of hitsOf(event, path)) hits.push(hit);
+      return hits.length < maxLinesCollected;
+    };
+  const unsaved = new Map(
+    (host.editor?.documents.unsaved() ?? []).map(({ file, text }) => [workspace.display(file), text]),
+  );
+  for (const root of start ? [start.root] : workspace.roots) {
+    const [show, target] = [pathShower(workspace, root), start?.relative || "."];
+    const saved = (printed: string): string | undefined =>
+      unsaved.has(show(printed) ?? "") ? undefined : show(printed);
+    const complaint = await runRipgrep(root, args, signal, collector(saved), target);
+    if (complaint && !hits.length && !complaint.includes("No files were searched")) {
+      const advice = /regex/i.test(complaint) ? '\nFor plain text, add extraArgs ["-F"].' : "";
+      throw new ToolError(complaint.replace(/^rg: /, "") + advice);
+    }
+    const covered: string[] = [];
+    if (unsaved.size)
+      await runRipgrep(root, ["--files", ...flags], signal, (line) => covered.push(show(line) ?? "") > 0, target);
+    for (const path of covered.filter((file) => unsaved.has(file)))
+      await runRipgrep(
+        root,
+        args,
+        signal,
+        collector(() => path),
+        "-",
+        unsaved.get(path),
+      );
+  }
+  return hits;
+}
+
+const optionalText = z.string().optional();
+
 export const ripgrepSearch = defineTool({
   name: "ripgrep_search",
   group: "files",
   effect: "read",
   core: true,
-  coreArgs: ["pattern", "glob", "extraArgs"],
+  coreArgs: ["pattern", "glob", "extraArgs", "dirPath"],
   description: "Search file contents by regex. For literals, config and what the graph misses.",
   input: z.object({
     pattern: z.string().min(1).max(10_000),
@@ -73,37 +130,79 @@ export const ripgrepSearch = defineTool({
     dirPath: z.string().optional().describe("Only this folder or file"),
     ...pageArgs(100),
   }),
-  run: async ({ pattern, glob, extraArgs = [], dirPath, limit, offset }, { workspace, signal }) => {
+  display: { icon: "search", label: "Search", subject: ({ pattern }) => pattern },
+  paths: ({ dirPath }) => [dirPath],
+  aliases: ["grep", "grep_files", "grep_search", "search_file_content"],
+  translate: withFlagsAsExtraArgs,
+  forms: {
+    claude: [
+      {
+        name: "Grep",
+        input: z.object({
+          pattern: z.string(),
+          path: optionalText,
+          glob: optionalText,
+          output_mode: z.enum(["content", "files_with_matches", "count"]).optional(),
+          "-i": z.boolean().optional(),
+          "-C": z.number().optional(),
+        }),
+      },
+    ],
+    codex: [
+      {
+        name: "grep_files",
+        input: z.object({
+          pattern: z.string(),
+          path: optionalText,
+          include: optionalText,
+          context: z.number().optional(),
+        }),
+      },
+    ],
+    gemini: [
+      {
+        name: "grep_search",
+        input: z.object({
+          pattern: z.string(),
+          dir_path: optionalText,
+          include_pattern: optionalText,
+          context: z.number().optional(),
+        }),
+      },
+    ],
+  },
+  run: async ({ pattern, glob, extraArgs = [], dirPath, limit, offset }, context: Context) => {
+    const { workspace, changes, signal } = context;
     const { flags, view } = readFlags(extraArgs);
     if (view === "files") flags.push("--max-count=1");
-    if (glob) flags.push(`--glob=${glob.replace(/^\.\//, "")}`);
     const start = dirPath ? workspace.resolve(dirPath, "read") : undefined;
     if (start) await statOrSuggest(start, workspace, signal);
-    const hits: Hit[] = [];
-    for (const root of start ? [start.root] : workspace.roots) {
-      const show = pathShower(workspace, root);
-      const collect = (line: string): boolean => {
-        const event = JSON.parse(line) as RipgrepEvent;
-        const path = event.type === "match" || event.type === "context" ? show(textOf(event.data.path)) : undefined;
-        if (path) for (const hit of hitsOf(event, path)) hits.push(hit);
-        return hits.length < maxLinesCollected;
-      };
-      const args = ["--json", "--crlf", ...flags, `--regexp=${pattern}`];
-      const complaint = await runRipgrep(root, args, signal, collect, start?.relative || ".");
-      if (complaint && !hits.length && !complaint.includes("No files were searched")) {
-        throw new ToolError(
-          complaint.replace(/^rg: /, "") + (/regex/i.test(complaint) ? '\nFor plain text, add extraArgs ["-F"].' : ""),
-        );
-      }
-    }
+    const search = (globs: string[]): Promise<Hit[]> =>
+      findHits(pattern, [...flags, ...globs.map((it) => `--glob=${it}`)], start, context);
+    const given = glob ? [relativeGlob(glob, workspace)] : [];
+    // With a folder, a glob such as `src/*.ts` may be meant from there.
+    const globs = given.flatMap((it) =>
+      start?.relative && /^[^!].*\//.test(it) ? [it, `${start.relative}/${it}`] : it,
+    );
+    const literal = globs.map(withLiteralBrackets);
+    const found = await search(literal);
+    const hits = found.length || literal.join() === globs.join() ? found : await search(globs);
     hits.sort((a, b) => (a.path === b.path ? a.line - b.line : a.path < b.path ? -1 : 1));
-    const { shown, footer, ...paging } = listPage(rows(hits, view), { offset, limit });
+    const paged = view === "lines" ? hits.slice(offset, offset + limit) : [];
+    const read = (path: string): Promise<string> => changes.read(workspace.resolve(path, "read"));
+    const definitions = await definitionsIn(
+      paged.map(({ path }) => path),
+      read,
+      signal,
+    );
+    const { shown, footer, ...paging } = listPage(rows(hits, view, definitions), { offset, limit });
+    footer.push(...callersHint(pattern, definitions));
     if (hits.length >= maxLinesCollected)
       footer.push(`[Stopped at ${count(maxLinesCollected, "line")}; narrow the pattern or the glob]`);
     const text = [...shown, ...footer].join("\n") || "No matches (ignored and secret files are left out).";
     return {
       text,
-      data: { ...(view === "lines" ? { matches: hits.slice(offset, offset + limit) } : { files: shown }), ...paging },
+      data: { ...(view === "lines" ? { matches: paged } : { files: shown }), ...paging },
     };
   },
 });

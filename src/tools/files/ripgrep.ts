@@ -16,15 +16,18 @@ export async function runRipgrep(
   signal: AbortSignal,
   onLine: (line: string) => boolean,
   target = ".",
+  /** What the target `-` holds. */
+  input?: string,
 ): Promise<string | undefined> {
   const args = [...commonFlags, ...flags, ...neverSearched, "--", target];
   if (args.some((arg) => arg.includes("\0"))) return "A pattern or a glob cannot hold a NUL character.";
   const child = spawn(await ripgrepPath(), args, {
     cwd: root.path,
     signal,
-    stdio: ["ignore", "pipe", "pipe"],
+
     windowsHide: true,
   });
+  child.stdin.on("error", () => undefined).end(input);
   const closed = once(child, "close");
   closed.catch(() => undefined);
   let complaint = "";
@@ -70,4 +73,11 @@ export async function workspaceFiles(workspace: Workspace, signal: AbortSignal):
     });
   }
   return files.sort();
+}
+
+/** A glob as paths in answers are written: from the workspace's root, with `/`. */
+export function relativeGlob(glob: string, workspace: Workspace): string {
+  const pattern = glob.replace(/\\(?![[\]()])/g, "/").replace(/^\.\//, "");
+  const root = `${toPosix(workspace.root)}/`;
+  return pattern.startsWith(root) ? pattern.slice(root.length) : pattern;
 }

@@ -1,15 +1,20 @@
 import { z } from "zod";
-import { planOperation } from "../../git/operations";
+import { commandLine } from "../../permissions/commands/quoting";
+import { planOperation } from "../../services/git/operations";
 import type { Access } from "../../permissions/access";
-import { reportOf } from "../../shell/report";
-import type { Shell } from "../../shell/shell";
+import { operationInProgress } from "../../services/git/progress";
+import { reportOf, type JobReport } from "../../services/shell/report";
+import type { Shell } from "../../services/shell/shell";
+import { unsandboxed } from "../terminal/arguments";
 import { defineTool, type ToolContext, type ToolServices } from "../tool";
 import { onlyFitting } from "../operation-arguments";
 
 const fitting = {
   add: ["files", "cwd"],
   unstage: ["files", "cwd"],
-  commit: ["message", "cwd"],
+  commit: ["message", "files", "cwd"],
+  merge: ["branch", "action", "cwd"],
+  rebase: ["branch", "action", "cwd"],
   branch: ["branch", "from", "cwd"],
   checkout: ["branch", "create", "from", "cwd"],
   stash: ["action", "message", "cwd"],
@@ -19,14 +24,14 @@ const fitting = {
 const args = z.strictObject({
   files: z
     .preprocess((files) => (typeof files === "string" ? [files] : files), z.array(z.string().min(1)))
-    .describe('["."] for all'),
+    .describe('["."] for all. commit: stage and commit just these'),
   message: z.string(),
   branch: z.string(),
   create: z.boolean(),
   from: z.string().describe("Where a new branch starts"),
   action: z
-    .enum(["push", "pop", "apply", "list", "add", "remove"])
-    .describe("stash: push, pop, apply, list. worktree: add, list, remove"),
+    .enum(["push", "pop", "apply", "list", "add", "remove", "continue", "abort"])
+    .describe("stash: push, pop, apply, list. worktree: add, list, remove. merge, rebase: continue, abort"),
   path: z.string().describe("A worktree's folder"),
   cwd: z.string().describe("A folder in the repository, if there are several"),
 });
@@ -35,16 +40,25 @@ export const gitOps = defineTool({
   name: "git_ops",
   group: "git",
   effect: "act",
-  description: "Stage, commit, branch, switch, stash, or manage worktrees. It never discards uncommitted work.",
+  description:
+    "Stage, commit, branch, switch, merge, rebase, stash, or manage worktrees. It never discards uncommitted work.",
   input: z
     .object({
-      operation: z.enum(["add", "unstage", "commit", "branch", "checkout", "stash", "worktree"]),
+      operation: z.enum(["add", "unstage", "commit", "branch", "checkout", "merge", "rebase", "stash", "worktree"]),
       args: args.partial().optional(),
+      unsandboxed,
     })
     .superRefine(onlyFitting(fitting)),
-  async access({ operation, args = {} }, { workspace }: ToolServices<{ shell: Shell }>) {
-    const { argv, cwd } = await planOperation(workspace, operation, args);
-    const accesses: Access[] = [{ kind: "program", argv, cwd, unsandboxed: true }];
+  display: { icon: "source-control", label: "Git", subject: ({ operation }) => operation },
+  async access({ operation, args = {}, unsandboxed }, { workspace }: ToolServices<{ shell: Shell }>) {
+    const { first, argv, cwd } = await planOperation(workspace, operation, args);
+    // Two steps are judged as one command, so that they make one question.
+    const command = first && [first, argv].map(commandLine).join(" && ");
+    const accesses: Access[] = [
+      command
+        ? { kind: "command", command, posix: true, cwd, unsandboxed }
+        : { kind: "program", argv, cwd, unsandboxed },
+    ];
     if (args.path && workspace.judge(args.path, "write").kind === "outside") {
       accesses.push({
         kind: "confirm",
@@ -55,10 +69,12 @@ export const gitOps = defineTool({
     return accesses;
   },
   async run({ operation, args = {} }, { workspace, shell, grant, signal, emit }: ToolContext<{ shell: Shell }>) {
-    const { argv, cwd, done, note } = await planOperation(workspace, operation, args);
-    const report = reportOf(await shell.run({ argv, cwd }, { grant, signal, emit }));
-    return report.isError
-      ? report
-      : { ...report, text: [report.data.output.trimEnd() || done, note].filter(Boolean).join("\n") };
+    const { first, argv, cwd, done, note } = await planOperation(workspace, operation, args);
+    const run = async (step: string[]): Promise<JobReport> =>
+      reportOf(await shell.run({ argv: step, cwd }, { grant, signal, emit }));
+    const prepared = first && (await run(first));
+    const report = prepared?.isError ? prepared : await run(argv);
+    const text = report.isError ? [report.text] : [report.data.output.trimEnd() || done, note];
+    return { ...report, text: [...text, operationInProgress(cwd)?.text].filter(Boolean).join("\n") };
   },
 });

@@ -1,12 +1,10 @@
 import { z } from "zod";
 import { ToolError } from "../../base/errors";
-import { count, shorten } from "../../base/words";
-import * as queries from "../../git/queries";
-import { Repository } from "../../git/repository";
+import * as queries from "../../services/git/queries";
+import { Repository } from "../../services/git/repository";
 import { defineTool } from "../tool";
 import { onlyFitting } from "../operation-arguments";
-
-const pageCharacters = 16_000;
+import { page } from "./page";
 
 const fitting = {
   status: ["path", "offset"],
@@ -19,7 +17,10 @@ const fitting = {
 
 const args = z.strictObject({
   path: z.string(),
-  ref: z.string().min(1).describe("A commit or branch; for log and diff also A..B"),
+  ref: z
+    .string()
+    .min(1)
+    .describe("A commit or branch; for log and diff also A..B. A diff starts where the branch parts from this one"),
   limit: z.number().int().min(1).max(200).describe("Commits in log, 20 by default"),
   staged: z.boolean(),
   stat: z.boolean().describe("Only files and line counts"),
@@ -41,29 +42,19 @@ export const gitRead = defineTool({
       args: args.partial().optional(),
     })
     .superRefine(onlyFitting(fitting)),
-  async run({ operation, args = {} }, { workspace, signal }) {
+  display: { icon: "source-control", label: "Git", subject: ({ operation }) => operation },
+  paths: ({ args }) => [args?.path],
+  async run({ operation, args = {} }, { host, workspace, signal }) {
     const [, ref, file] = (operation === "show" && /^([^:]+):(.+)$/.exec(args.ref ?? "")) || [];
     const options = file ? { ...args, ref, path: file, content: true } : args;
     if ((operation === "blame" || options.content) && !options.path)
       throw new ToolError(`${operation} needs args.path, a file.`);
-    const place = workspace.resolve(options.path || ".", "read");
-    const text = await queries[operation](await Repository.around(workspace, place, signal), place, options);
-    return operation === "log" ? text : page(text, args.offset ?? 0);
+    const location = workspace.resolve(options.path || ".", "read");
+    const encoding = host.settings.fileEncoding(location.absolute);
+    const text = await queries[operation](await Repository.around(workspace, location, signal), location, {
+      ...options,
+      encoding,
+    });
+    return operation === "log" ? text : page(text, args.offset ?? 0, ", or a path");
   },
 });
-
-function page(text: string, offset: number): string {
-  const lines = text.trimEnd().split("\n");
-  if (offset >= lines.length) return `There are only ${count(lines.length, "line")}.`;
-  const shown: string[] = [];
-  for (let size = 0; size < pageCharacters && offset + shown.length < lines.length;) {
-    const line = shorten(lines[offset + shown.length] ?? "", 2000);
-    size += line.length + 1;
-    shown.push(line);
-  }
-  const next = offset + shown.length;
-  return [
-    ...shown,
-    ...(next < lines.length ? [`[${count(lines.length - next, "more line")}: pass offset ${next}, or a path.]`] : []),
-  ].join("\n");
-}

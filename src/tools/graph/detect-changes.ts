@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { ToolError } from "../../base/errors";
 import { count, some } from "../../base/words";
-import type { DetectedChanges } from "../../graph/queries/changes";
-import type { ChangedFile } from "../../graph/queries/diff";
-import { referenceTo } from "../../graph/queries/symbols";
+import type { DetectedChanges } from "../../index/graph/queries/changes";
+import type { ChangedFile } from "../../index/graph/queries/diff";
+import { referenceTo } from "../../index/graph/queries/symbols";
 import { defineTool } from "../tool";
 import { foldEvidence, impactedLine, lines, routesAndTests, shortName } from "./format";
 import { askIndex, pageArgs, paging, targetArgs, type IndexContext } from "./shared";
@@ -15,14 +15,19 @@ export const detectChanges = defineTool({
   live: true,
   description: "Map the git diff, uncommitted and untracked files included, to symbols, and give what they affect.",
   input: z.object({
-    base_branch: z.string().min(1).optional().describe("Compared at its merge base; default main"),
+    base_branch: z.string().min(1).optional().describe("Compared at its merge base; default: the default branch"),
     since: z.string().min(1).optional().describe("A revision or a date, in place of base_branch"),
     scope: z.enum(["impact", "files"]).default("impact"),
     direction: z.enum(["inbound", "outbound", "both"]).default("inbound"),
     depth: z.number().int().min(1).max(10).default(2),
-    ...pageArgs(200),
+    ...pageArgs(40),
     ...targetArgs,
   }),
+  display: {
+    icon: "git-compare",
+    label: "Impact of changes",
+    subject: ({ base_branch, since }) => base_branch ?? since,
+  },
   run: ({ base_branch: base, since, scope, direction, depth, limit, offset, ...target }, context: IndexContext) => {
     if (base !== undefined && since !== undefined) throw new ToolError("Give base_branch or since, not both.");
     return askIndex(
@@ -33,7 +38,7 @@ export const detectChanges = defineTool({
       (found) => {
         const against = `${found.base} (${found.mergeBase.slice(0, 8) || "before the first commit"})`;
         if (!found.changes.length) return `No changes against ${against}.`;
-        const changed = `${count(found.changes.length, "file")} changed against ${against}:\n${some(found.changes.map(fileLine), 100, "\n")}`;
+        const changed = `${count(found.changes.length, "file")} changed against ${against}:\n${some(found.changes.map(fileLine), scope === "files" ? 1000 : Math.max(limit, 40), "\n")}`;
         if (scope === "files") return changed;
         const groups = Map.groupBy(
           found.impacted,

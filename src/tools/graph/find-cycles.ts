@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { count, some } from "../../base/words";
-import { referenceTo } from "../../graph/queries/symbols";
+import { referenceTo } from "../../index/graph/queries/symbols";
 import { defineTool } from "../tool";
 import { lines } from "./format";
 import { askIndex, pageArgs, paging, targetArgs, type IndexContext } from "./shared";
@@ -16,6 +16,8 @@ export const findCycles = defineTool({
     ...pageArgs(20),
     ...targetArgs,
   }),
+  display: { icon: "sync", label: "Find cycles", subject: ({ pathPattern }) => pathPattern },
+  paths: ({ pathPattern }) => [pathPattern],
   run: ({ scope, pathPattern, limit, offset, ...target }, context: IndexContext) =>
     askIndex(context, "findCycles", { scope, pathPattern, limit, offset }, target, (found) => {
       const noun = scope === "file" ? "import cycle" : "call cycle";

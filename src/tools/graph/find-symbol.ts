@@ -1,12 +1,15 @@
+import { isAbsolute } from "node:path";
 import { z } from "zod";
 import { ToolError } from "../../base/errors";
 import { shorten } from "../../base/words";
-import type { Found, Match, OutlineEntry } from "../../graph/queries/find";
-import { pageOf, type PageRequest } from "../../graph/queries/paging";
-import type { Place } from "../../indexer/contract";
-import { parseRanking } from "../../search/ranking/presets";
+import type { Found, Match, OutlineEntry } from "../../index/graph/queries/find";
+import { pageOf, type PageRequest } from "../../index/graph/queries/paging";
+import type { TargetProject } from "../../index/process/contract";
+import { pathsIn } from "../../index/process/references";
+import { parseRanking } from "../../index/search/ranking/presets";
 import { rerankArg } from "../search/shared";
 import { defineTool, type ToolOutput } from "../tool";
+import { renamed } from "../translation";
 import { heading, lines, numbered, unresolved } from "./format";
 import { askIndex, pageArgs, paging, targetArgs, type IndexContext } from "./shared";
 
@@ -25,6 +28,14 @@ export const findSymbol = defineTool({
     ...pageArgs(20),
     ...targetArgs,
   }),
+  display: { icon: "symbol-method", label: "Find symbol", subject: ({ symbol }) => symbol },
+  paths: ({ symbol, relativePath }) => [...pathsIn(symbol), relativePath],
+  aliases: ["get_code_snippet", "bb_search"],
+  translate: (args) => {
+    // `path` is a project's folder, unless it is plainly a file.
+    const isFile = typeof args.path === "string" && /[^./\\]\.\w+$/.test(args.path) && !isAbsolute(args.path);
+    return renamed(args, { query: "symbol", include_neighbors: undefined, ...(isFile && { path: "relativePath" }) });
+  },
   run: (args, context: IndexContext) => {
     const { symbol, relativePath, exact, rerank, limit, offset } = args;
     if (symbol === undefined && relativePath === undefined) throw new ToolError("Give symbol, relativePath or both.");
@@ -42,7 +53,7 @@ const maxReranked = 500;
 async function reranked(
   found: Extract<Found, { kind: "found" }>,
   { rerank, refresh, ...page }: PageRequest & { rerank: string; refresh?: boolean },
-  { root, prefix }: Place,
+  { root, prefix }: TargetProject,
   { index, signal }: IndexContext,
 ): Promise<ToolOutput> {
   const symbols = found.matches.map(({ path, startLine, endLine }) => ({

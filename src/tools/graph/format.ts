@@ -1,7 +1,7 @@
 import { some } from "../../base/words";
-import { explainLookup, type GraphSymbol, type Lookup } from "../../graph/queries/symbols";
-import type { ImpactedSymbol } from "../../graph/queries/changes";
-import type { Link } from "../../graph/queries/links";
+import { explainLookup, type GraphSymbol, type Lookup } from "../../index/graph/queries/symbols";
+import type { ImpactedSymbol } from "../../index/graph/queries/changes";
+import type { Link } from "../../index/graph/queries/links";
 import type { ToolOutput } from "../tool";
 
 export const lines = (...parts: (string | false | 0 | undefined | string[])[]): string =>
@@ -65,7 +65,7 @@ export function impactedLine(it: ImpactedSymbol): string {
 export function routesAndTests({ routes, tests }: { routes: GraphSymbol[]; tests: GraphSymbol[] }): string[] {
   const byFile = [...Map.groupBy(tests, ({ path }) => path)].map(([path, inFile]) => {
     const names = inFile.filter(({ label }) => label !== "File").map(({ name }) => name);
-    return `  ${path}${names.length ? `: ${some(names, 4, "; ")}` : ""}`;
+    return `  ${path}${names.length ? `: ${some(names, 3, "; ")}` : ""}`;
   });
   return [
     routes.length
@@ -74,6 +74,6 @@ export function routesAndTests({ routes, tests }: { routes: GraphSymbol[]; tests
           20,
         )}`
       : "",
-    byFile.length ? `Tests to run:\n${some(byFile, 20, "\n")}` : "No test was found that reaches it.",
+    byFile.length ? `Tests to run:\n${some(byFile, 10, "\n")}` : "No test was found that reaches it.",
   ];
 }

@@ -11,6 +11,7 @@ export const getGraphSchema = defineTool({
   effect: "read",
   description: "The code graph's labels, edge types, properties and counts. Read it before writing Cypher.",
   input: z.object(targetArgs),
+  display: { icon: "database", label: "Graph schema" },
   run: (args, context: IndexContext) =>
     askIndex(context, "graphSchema", {}, args, (schema) => {
       const isPresent = (edge: (typeof schema.edgeTypes)[number]): boolean => edge.count + edge.inferred > 0;

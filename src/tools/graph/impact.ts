@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { count, some } from "../../base/words";
+import { describeUses } from "../../index/graph/queries/unresolved-text";
+import { pathsIn } from "../../index/process/references";
 import { defineTool } from "../tool";
 import { foldEvidence, heading, impactedLine, lines, routesAndTests, unresolved } from "./format";
 import { askIndex, pageArgs, paging, targetArgs, type IndexContext } from "./shared";
@@ -15,6 +17,9 @@ export const impact = defineTool({
     ...pageArgs(60),
     ...targetArgs,
   }),
+  display: { icon: "pulse", label: "Impact", subject: ({ symbol }) => symbol },
+  paths: ({ symbol }) => pathsIn(symbol),
+  aliases: ["bb_impact"],
   run: ({ symbol, depth, limit, offset, ...target }, context: IndexContext) =>
     askIndex(context, "impact", { symbol, depth, limit, offset }, target, (found) => {
       if (found.kind !== "found") return unresolved(symbol, found);
@@ -24,7 +29,9 @@ export const impact = defineTool({
         heading(found.symbol),
         total
           ? `${count(total, "dependent")} in ${count(files.length, "file")} within depth ${depth}${found.deeper ? ", and more beyond" : ""}.`
-          : "Nothing in the project is known to depend on it.",
+          : possible.length + found.unresolved.uses.length
+            ? "No dependent was resolved."
+            : "Nothing in the project is known to depend on it.",
         found.followedOverrides &&
           'Overrides and interfaces were followed: "through X" uses X, which may run this code; OVERRIDE marks a method that overrides it.',
         byDepth.flatMap(([hop, group]) => [`Depth ${hop}:`, ...group.map(impactedLine)]),
@@ -33,6 +40,7 @@ export const impact = defineTool({
         !offset &&
           possible.length &&
           `Possible callers, matched by name alone and not counted:\n${some(possible.map(impactedLine), 10, "\n")}`,
+        !offset && describeUses(found.unresolved),
         !offset && routesAndTests(found),
         found.warnings,
       );

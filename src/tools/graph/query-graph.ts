@@ -2,6 +2,7 @@ import { z } from "zod";
 import { ToolError } from "../../base/errors";
 import { count, shorten } from "../../base/words";
 import { defineTool, type ToolOutput } from "../tool";
+import { answerBudget } from "./budget";
 import { lines } from "./format";
 import { askIndex, pageArgs, paging, targetArgs, type IndexContext } from "./shared";
 
@@ -20,9 +21,6 @@ const input = z.object({
 });
 type Args = z.output<typeof input>;
 
-/** Rows beyond this much text are still in the answer's data. */
-const textBudget = 12_000;
-
 export const queryGraph = defineTool({
   name: "query_graph",
   group: "graph",
@@ -30,6 +28,8 @@ export const queryGraph = defineTool({
   description:
     "Run a read-only Cypher query on the code graph, or with operation and filePath list a file's imports or importers.",
   input,
+  display: { icon: "database", label: "Query the graph", subject: ({ query, operation }) => query ?? operation },
+  paths: ({ filePath }) => [filePath],
   run: (args, context: IndexContext) => {
     const { query, operation, filePath } = args;
     if (query !== undefined) {
@@ -48,7 +48,7 @@ function cypher(query: string, args: Args, context: IndexContext): Promise<ToolO
     let used = 0;
     for (const row of found.rows) {
       const text = row.map(cell).join(" | ");
-      if ((used += text.length + 1) > textBudget && rows.length) break;
+      if ((used += text.length + 1) > answerBudget - 200 && rows.length) break;
       rows.push(text);
     }
     return lines(

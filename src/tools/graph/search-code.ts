@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { count } from "../../base/words";
-import type { CodeHit } from "../../graph/queries/search-code";
+import type { CodeHit } from "../../index/graph/queries/search-code";
 import { defineTool } from "../tool";
 import { heading, lines, numbered } from "./format";
 import { askIndex, pageArgs, paging, targetArgs, type IndexContext } from "./shared";
@@ -19,6 +19,8 @@ export const searchCode = defineTool({
     ...pageArgs(15),
     ...targetArgs,
   }),
+  display: { icon: "search", label: "Search code", subject: ({ query }) => query },
+  paths: ({ pathPattern }) => [pathPattern],
   run: ({ collection, project, path, refresh, ...search }, context: IndexContext) =>
     askIndex(context, "searchCode", search, { collection, project, path, refresh }, (found) =>
       lines(

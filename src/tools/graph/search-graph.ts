@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ToolError } from "../../base/errors";
 import { count } from "../../base/words";
-import type { GraphHit } from "../../graph/queries/search-graph";
+import type { GraphHit } from "../../index/graph/queries/search-graph";
 import { defineTool } from "../tool";
 import { heading, lines } from "./format";
 import { askIndex, pageArgs, paging, targetArgs, type IndexContext } from "./shared";
@@ -30,6 +30,12 @@ export const searchGraph = defineTool({
     ...pageArgs(50),
     ...targetArgs,
   }),
+  display: {
+    icon: "type-hierarchy",
+    label: "Search the graph",
+    subject: ({ query, name_pattern, label }) => query ?? name_pattern ?? label,
+  },
+  paths: ({ file_pattern }) => [file_pattern],
   run: async ({ collection, project, path, refresh, semantic_query, ...filters }, context: IndexContext) => {
     const target = { collection, project, path, refresh };
     if (semantic_query && filters.query) throw new ToolError("Give query or semantic_query, not both.");

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { ToolError } from "../../base/errors";
-import type { ArgsOf, Index, IndexTarget, Operations, Place, ResultOf } from "../../indexer/contract";
+import type { ArgsOf, Index, IndexTarget, Operations, TargetProject, ResultOf } from "../../index/process/contract";
 import type { ToolContext, ToolOutput } from "../tool";
 
 export type IndexContext = ToolContext<{ index: Index }>;
@@ -39,7 +39,7 @@ export function targetOf({ collection, project, path, refresh }: IndexTarget): I
   return { collection, project, path, refresh };
 }
 
-type Format<Result> = (result: Result, place: Place) => ToolOutput | string | Promise<ToolOutput | string>;
+type Format<Result> = (result: Result, place: TargetProject) => ToolOutput | string | Promise<ToolOutput | string>;
 
 /**
  * Runs an operation on the project that a tool's arguments name, and adds the index's notes to the formatted answer.
@@ -47,16 +47,16 @@ type Format<Result> = (result: Result, place: Place) => ToolOutput | string | Pr
  * and one that only reports an error gets a single line if another has an answer.
  */
 export async function askIndex<Name extends keyof Operations>(
-  { index, signal, emit }: Pick<IndexContext, "index" | "signal" | "emit">,
+  { index, paths, signal, emit }: Pick<IndexContext, "index" | "paths" | "signal" | "emit">,
   operation: Name,
   args: ArgsOf<Name>,
   toolArgs: IndexTarget,
   format: Format<ResultOf<Name>>,
 ): Promise<ToolOutput> {
-  const askOne = async (place: Place): Promise<ToolOutput> => {
+  const askOne = async (place: TargetProject): Promise<ToolOutput> => {
     const target = { root: place.root, refresh: toolArgs.refresh };
     const onProgress = (message: string): void => emit(`Index: ${message}\n`);
-    const { result, notes, freshness } = await index.call(operation, args, { target, signal, onProgress });
+    const { result, notes, freshness } = await index.call(operation, args, { target, paths, signal, onProgress });
     const formatted = await format(result, place);
     const output = typeof formatted === "string" ? { text: formatted } : formatted;
     const data = output.data ?? (Array.isArray(result) || typeof result !== "object" ? { result } : (result as object));
@@ -66,11 +66,14 @@ export async function askIndex<Name extends keyof Operations>(
       data: { ...data, ...(notes.length ? { indexNotes: notes } : {}), ...(freshness ? { freshness } : {}) },
     };
   };
-  const places = await index.places(targetOf(toolArgs), args);
+  const places = await index.places(targetOf(toolArgs), paths);
   return places.length === 1 ? askOne(places[0]!) : askEach(places, askOne);
 }
 
-async function askEach(places: Place[], ask: (place: Place) => Promise<ToolOutput>): Promise<ToolOutput> {
+async function askEach(
+  places: TargetProject[],
+  ask: (place: TargetProject) => Promise<ToolOutput>,
+): Promise<ToolOutput> {
   const answers: (ToolOutput & { folder: string })[] = [];
   for (const place of places) {
     const output = await ask(place).catch((error: unknown) => {

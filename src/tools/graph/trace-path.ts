@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { count, some } from "../../base/words";
-import type { Hop, Side } from "../../graph/queries/trace";
+import type { Hop, Side } from "../../index/graph/queries/trace";
+import { describeUses } from "../../index/graph/queries/unresolved-text";
+import { pathsIn } from "../../index/process/references";
 import { defineTool, type ToolOutput } from "../tool";
 import { evidence, foldEvidence, heading, lines, shortName, staleMark, unresolved } from "./format";
 import { askIndex, pageArgs, paging, targetArgs, type IndexContext } from "./shared";
@@ -25,6 +27,13 @@ export const tracePath = defineTool({
   coreArgs: ["function_name", "direction", "depth"],
   description: "List a symbol's callers (inbound) and callees (outbound) from the call graph.",
   input,
+  display: { icon: "type-hierarchy", label: "Trace", subject: ({ function_name }) => function_name },
+  paths: ({ function_name, to }) => pathsIn(function_name, to),
+  aliases: ["bb_graph", "get_callers", "get_callees"],
+  translate: (args, calledAs) => {
+    const said = calledAs.startsWith("get_") ? calledAs.slice("get_".length) : args.direction;
+    return { ...args, direction: said === "callers" ? "inbound" : said === "callees" ? "outbound" : said };
+  },
   run: (args, context: IndexContext) =>
     args.to === undefined ? around(args, context) : between(args, args.to, context),
 });
@@ -39,6 +48,7 @@ function around(args: Args, context: IndexContext): Promise<ToolOutput> {
     (trace) => {
       if (trace.kind !== "found") return unresolved(symbol, trace);
       const { callers, callees, overrides, otherUses, warnings } = trace;
+      const doubts = trace.unresolved && describeUses(trace.unresolved);
       const text = lines(
         heading(trace.symbol),
         callers &&
@@ -47,7 +57,9 @@ function around(args: Args, context: IndexContext): Promise<ToolOutput> {
             callers,
             depth,
             (hop) => `${hop.path}:${some(hop.lines.map(String), 4, ",") || hop.line} ${hop.expression}`,
+            Boolean(doubts),
           ),
+        doubts,
         otherUses && `It is referred to without a call by ${count(otherUses, "symbol")}; impact lists them.`,
         callers &&
           overrides.length &&
@@ -62,6 +74,7 @@ function around(args: Args, context: IndexContext): Promise<ToolOutput> {
         callees: callees?.items,
         possibleCallers: callers?.possible,
         possibleCallees: callees?.possible,
+        unresolvedUses: trace.unresolved?.uses,
         callersTotal: callers?.total,
         calleesTotal: callees?.total,
         total: sides.reduce((sum, it) => sum + it.total, 0),
@@ -77,6 +90,7 @@ function side(
   { items, total, offset, direct, possible, possibleTotal, truncated }: Side,
   depth: number,
   place: (hop: Hop) => string,
+  isDoubtful = false,
 ): string {
   const row = (hop: Hop): string => `${shortName(hop)} ${place(hop).trim()} ${evidence(hop)}${staleMark(hop)}`;
   const shown = new Set(items.map(({ id }) => id));
@@ -94,7 +108,7 @@ function side(
   return lines(
     total
       ? `${title}: ${direct} direct${total > direct ? `, ${total} within depth ${depth}` : ""}`
-      : `${title}: none${possibleTotal ? " resolved" : " in the project"}.`,
+      : `${title}: none${possibleTotal || isDoubtful ? " resolved" : " in the project"}.`,
     rows,
     paging({ total, offset, shown: items.length }),
     truncated && "The walk stopped at its limit on symbols. Use a smaller depth.",

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { PathCoverage, ScopeCoverage } from "../../graph/coverage";
+import type { PathCoverage, FolderCoverage } from "../../index/graph/coverage";
 import { lines } from "../graph/format";
 import { askIndex, pageArgs, paging, projectArgs, type IndexContext } from "../graph/shared";
 import { defineTool } from "../tool";
@@ -17,6 +17,8 @@ export const checkIndexCoverage = defineTool({
     ...projectArgs,
     refresh: z.boolean().optional().describe("true: update the index first"),
   }),
+  display: { icon: "database", label: "Index coverage", subject: ({ paths }) => paths?.join(", ") },
+  paths: ({ paths, scopes }) => [...paths, ...scopes],
   run: async ({ paths, scopes, limit, offset, ...target }, context: IndexContext) => {
     const request = { paths, scopes: paths.length || scopes.length ? scopes : ["."], refresh: target.refresh };
     return askIndex(context, "coverage", request, target, (found) => {
@@ -46,7 +48,7 @@ function row({ path, status, reason, ranges }: PathCoverage): string {
   return `${path}: ${status}${reason ? `, ${reason}` : ""}${missed ? ` on lines ${missed.join(", ")}` : ""}`;
 }
 
-function summary({ path, counts }: ScopeCoverage): string {
+function summary({ path, counts }: FolderCoverage): string {
   return `${path}/: ${
     Object.entries(counts)
       .map(([status, n]) => `${n} ${status}`)

@@ -9,6 +9,8 @@ export const clearIndex = defineTool({
   description:
     "Delete a project's index. Source files, notes and document collections stay, and the next query builds it anew.",
   input: z.object(projectArgs),
+  display: { icon: "trash", label: "Clear the index", subject: ({ project, path }) => project ?? path },
+  aliases: ["delete_project"],
   run: async (target, { index, signal }: IndexContext) => {
     const projects = [];
     for (const { root } of await index.places(target))

@@ -2,7 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import path from "node:path";
 import { z } from "zod";
 import { ToolError } from "../../base/errors";
-import type { Place } from "../../indexer/contract";
+import type { TargetProject } from "../../index/process/contract";
 import { askIndex, projectArgs, type IndexContext } from "../graph/shared";
 import { defineTool } from "../tool";
 import { describeIndexRun } from "./report";
@@ -35,6 +35,9 @@ export const indexCodebase = defineTool({
   description:
     "Build or update the index. Queries refresh it by themselves, so use this for a new project or to force a reindex.",
   input,
+  display: { icon: "database", label: "Index", subject: ({ project, path }) => project ?? path },
+  paths: ({ pathPattern, files = [] }) => [pathPattern, ...files],
+  aliases: ["index_repository", "bb_index"],
   run: async (args, context: IndexContext) => {
     const { mode, forceReindex, testFile, pathPattern, languages, files, extensions, seedFromWorktree } = args;
     const scope = {
@@ -49,7 +52,7 @@ export const indexCodebase = defineTool({
       throw new ToolError(`${scopedBy} scopes forceReindex. Pass forceReindex=true with it.`);
     if (mode === "post" && forceReindex)
       throw new ToolError("forceReindex does not go with mode post, which parses nothing.");
-    const [place] = (await context.index.places(args)) as [Place];
+    const [place] = (await context.index.places(args)) as [TargetProject];
     checkPath(args, place);
     const request = {
       ...scope,
@@ -64,7 +67,7 @@ export const indexCodebase = defineTool({
   },
 });
 
-function checkPath({ mode, path: given }: Args, { root, within }: Place): void {
+function checkPath({ mode, path: given }: Args, { root, within }: TargetProject): void {
   const needsPath = mode === "file" || mode === "dir";
   if (within === undefined) {
     if (needsPath) throw new ToolError(`mode ${mode} needs path, without project or collection.`);

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { ToolError } from "../../base/errors";
 import { count } from "../../base/words";
-import type { Status } from "../../graph/upkeep";
-import type { Place } from "../../indexer/contract";
-import { describeProgress } from "../../indexer/index-client";
+import type { Status } from "../../index/graph/maintenance";
+import type { TargetProject } from "../../index/process/contract";
+import { describeProgress } from "../../index/process/index-client";
 import { lines } from "../graph/format";
 import { askIndex, projectArgs, type IndexContext } from "../graph/shared";
 import { defineTool } from "../tool";
@@ -27,6 +27,8 @@ export const indexStatus = defineTool({
     force: z.boolean().optional().describe("Parse every file again first"),
     wait: z.boolean().default(true).describe("false: start that update and answer at once"),
   }),
+  display: { icon: "database", label: "Index status", subject: ({ project, path }) => project ?? path },
+  aliases: ["get_index_status", "bb_health"],
   run: async (
     { collection, project, path, verbose = false, includeAnalysisRuns, ...request },
     context: IndexContext,
@@ -61,7 +63,7 @@ export const indexStatus = defineTool({
   },
 });
 
-function describe(status: Status, { how }: Place, verbose: boolean): string {
+function describe(status: Status, { how }: TargetProject, verbose: boolean): string {
   const { freshness, progress, commit } = status;
   const head = `Status: ${status.status}${progress ? ` (${describeProgress(progress)})` : ""}\nProject: ${status.root} (${how})`;
   const failure = status.failure && `The last update failed: ${status.failure}`;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { count } from "../../base/words";
-import type { KnownProject } from "../../indexer/contract";
+import type { KnownProject } from "../../index/process/contract";
 import type { IndexContext } from "../graph/shared";
 import { defineTool } from "../tool";
 
@@ -11,6 +11,7 @@ export const listProjects = defineTool({
   live: true,
   description: "List the workspace's folders and the registered projects, and whether each is indexed.",
   input: z.object({}),
+  display: { icon: "repo", label: "List projects" },
   run: async (_args, { index }: IndexContext) => {
     const projects = await index.projects();
     return { text: projects.map(row).join("\n"), data: { projects, total: projects.length, has_more: false } };

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { z } from "zod";
-import type { Index } from "../../indexer/contract";
+import type { Index } from "../../index/process/contract";
 import type { IndexContext } from "../graph/shared";
 import { defineTool, type ToolServices } from "../tool";
 
@@ -19,6 +19,7 @@ export const registerProject = defineTool({
     alias: z.string().min(1).optional().describe("The same as name"),
   }),
   // It widens what the agent can read, so a sandbox is no reason to let it pass unasked.
+  display: { icon: "repo", label: "Register project", subject: ({ path }) => path },
   access: (args, { workspace }: ToolServices<{ index: Index }>) => [
     { kind: "confirm", title: "Let CodeBuddy read this project", subject: workspace.absolute(args.path) },
   ],

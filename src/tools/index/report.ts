@@ -1,7 +1,7 @@
 import { count, some } from "../../base/words";
-import type { StageStatus } from "../../graph/stages";
-import type { Totals } from "../../graph/upkeep";
-import type { ResultOf } from "../../indexer/contract";
+import type { StageStatus } from "../../index/graph/stages";
+import type { Totals } from "../../index/graph/maintenance";
+import type { ResultOf } from "../../index/process/contract";
 import { lines } from "../graph/format";
 
 export function describeTotals({ files, parsedFiles, symbols, edges }: Totals): string {

@@ -18,6 +18,7 @@ export const unregisterProject = defineTool({
       .regex(/^[^\0]*$/)
       .optional(),
   }),
+  display: { icon: "repo", label: "Unregister project", subject: ({ name, alias, path }) => name ?? alias ?? path },
   run: async ({ name, alias, path }, { index, workspace }: IndexContext) => {
     const given = name ?? alias ?? (path && realPath(workspace.absolute(path)));
     if (!given) throw new ToolError("Give the project's name or path. list_projects shows them.");

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { z } from "zod";
 import { ToolError } from "../../base/errors";
-import type { Changes } from "../../changes/contract";
+import type { Changes } from "../../services/changes/contract";
 import { defineTool, type ToolContext } from "../tool";
 
 const usualSections = "PURPOSE, STACK, ARCHITECTURE, PATTERNS, TRADEOFFS, PHILOSOPHY";
@@ -23,6 +23,7 @@ export const manageAdr = defineTool({
     content: z.string().max(maxLength).optional(),
     dryRun: z.boolean().optional(),
   }),
+  display: { icon: "law", label: "Decisions", subject: ({ mode }) => mode },
   run: async ({ mode, content, dryRun }, { workspace, changes, caller }: ToolContext<{ changes: Changes }>) => {
     const path = workspace.ownFile("decisions.md");
     if (mode === "update") {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { ToolError } from "../../base/errors";
-import { memoryLine, type Memories } from "../../knowledge/memory";
+import { memoryLine, type Memories } from "../../services/knowledge/memory";
 import { memoryDraft } from "../../protocol/knowledge";
 import { defineTool, type ToolContext, type ToolServices } from "../tool";
 
@@ -22,6 +22,10 @@ export const manageCoreMemory = defineTool({
     query: z.string().optional(),
   }),
   // A Rule, or a memory of the user's, steers later conversations, so it is never made, changed or removed unasked.
+  display: { icon: "bookmark", label: "Memory", subject: ({ query, action }) => query ?? action },
+  aliases: ["save_memory"],
+  translate: ({ fact, ...rest }) =>
+    typeof fact === "string" ? { action: "add", memory: { title: fact.slice(0, 60), content: fact } } : rest,
   access: async ({ action, memory: draft }, { memory }: ToolServices<Services>) => {
     if (action === "search" || !draft) return [];
     const before = action !== "add" && draft.id !== undefined ? await memory.get(draft.id) : undefined;

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { isoDay } from "../../base/day";
 import { ToolError } from "../../base/errors";
-import { tryGit } from "../../git/run";
-import { myName } from "../../knowledge/settings";
+import { tryGit } from "../../services/git/run";
+import { myName } from "../../services/knowledge/settings";
 import { onlyFitting } from "../operation-arguments";
 import { defineTool, type ToolContext, type ToolOutput } from "../tool";
 import { required, withProblems } from "./team-operations";
@@ -25,9 +25,9 @@ async function ingest(
   { workspace, models, signal }: Context,
 ): Promise<ToolOutput> {
   const [{ readNotes }, { StandupLog }, { standupText }] = await Promise.all([
-    import("../../knowledge/team/ingest"),
-    import("../../knowledge/team/standup-log"),
-    import("../../knowledge/team/standup-answers"),
+    import("../../services/knowledge/team/ingest"),
+    import("../../services/knowledge/team/standup-log"),
+    import("../../services/knowledge/team/standup-answers"),
   ]);
   const { standups, remarks } = await readNotes(notes, {
     today,
@@ -71,12 +71,13 @@ export const standupIntelligence = defineTool({
         .default({}),
     })
     .superRefine(onlyFitting(takes)),
+  display: { icon: "comment-discussion", label: "Standups", subject: ({ operation }) => operation },
   run: async ({ operation, args }, context: Context) => {
     const today = isoDay(new Date());
     if (operation === "ingest") return ingest(required(args.notes, operation, "notes"), args.date, today, context);
     const [{ readTeam }, answers] = await Promise.all([
-      import("../../knowledge/team/team"),
-      import("../../knowledge/team/standup-answers"),
+      import("../../services/knowledge/team/team"),
+      import("../../services/knowledge/team/standup-answers"),
     ]);
     const team = await readTeam(context.workspace, context.signal);
     if (!team.standups.length)

@@ -31,10 +31,11 @@ export const teamGraph = defineTool({
         .default({}),
     })
     .superRefine(onlyFitting(takes)),
+  display: { icon: "organization", label: "Team", subject: ({ operation }) => operation },
   run: async ({ operation, args }, { workspace, signal }) => {
     const [{ readTeam }, answers] = await Promise.all([
-      import("../../knowledge/team/team"),
-      import("../../knowledge/team/team-answers"),
+      import("../../services/knowledge/team/team"),
+      import("../../services/knowledge/team/team-answers"),
     ]);
     const team = await readTeam(workspace, signal);
     const { ticketId, limit, minCount } = args;

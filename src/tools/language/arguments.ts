@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Language } from "../../language/language";
+import type { Language } from "../../services/lsp/language";
 import type { EditContext } from "../edit/proposal";
 import type { ToolContext } from "../tool";
 

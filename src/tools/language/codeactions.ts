@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { ToolError } from "../../base/errors";
 import type { CodeAction } from "../../host/language";
-import { toFileEdits } from "../../language/file-edits";
-import { fromOneBased } from "../../language/target";
-import { comparePositions } from "../../language/text-edits";
+import { toFileEdits } from "../../services/lsp/file-edits";
+import { fromOneBased } from "../../services/lsp/target";
+import { comparePositions } from "../../services/lsp/text-edits";
 import { dryRun, propose } from "../edit/proposal";
 import { defineTool } from "../tool";
 import { filePath, position, type EditingContext } from "./arguments";
@@ -40,6 +40,8 @@ export const codeactions = defineTool({
     apply: z.string().min(1).optional().describe("A title from the list"),
     dryRun,
   }),
+  display: { icon: "lightbulb-autofix", label: "Code actions", subject: ({ filePath }) => filePath },
+  paths: ({ filePath }) => [filePath],
   async run({ filePath, range, apply, dryRun }, context: EditingContext) {
     const { language, workspace, signal } = context;
     const file = workspace.resolve(filePath, apply ? "write" : "read");

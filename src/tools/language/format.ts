@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { ToolError } from "../../base/errors";
-import { applyTextEdits, indentationOf } from "../../language/text-edits";
+import { applyTextEdits, indentationOf } from "../../services/lsp/text-edits";
 import { dryRun, propose } from "../edit/proposal";
 import { defineTool } from "../tool";
 import { filePath, type EditingContext } from "./arguments";
@@ -11,6 +11,8 @@ export const format = defineTool({
   effect: "edit",
   description: "Format a file with its language's formatter.",
   input: z.object({ filePath, dryRun }),
+  display: { icon: "list-flat", label: "Format", subject: ({ filePath }) => filePath },
+  paths: ({ filePath }) => [filePath],
   async run({ filePath, dryRun }, context: EditingContext) {
     const { language, workspace, signal } = context;
     const { absolute, display } = workspace.resolve(filePath, "write");

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { shorten } from "../../base/words";
 import type { Position } from "../../host/language";
-import { isHidden } from "../../language/describe";
+import { isHidden } from "../../services/lsp/describe";
 import { defineTool } from "../tool";
 
 function oneBased({ line, character }: Position): Position {
@@ -16,9 +16,10 @@ export const getActiveEditor = defineTool({
   needsEditor: true,
   description: "What the user is looking at: file, cursor, selection, visible lines and open tabs.",
   input: z.object({}),
+  display: { icon: "window", label: "Look at the editor" },
   run(_args, { host, workspace }) {
-    const active = host.editor?.language.activeEditor();
-    const openFiles = (host.editor?.language.openFiles() ?? [])
+    const active = host.editor?.language?.activeEditor();
+    const openFiles = (host.editor?.language?.openFiles() ?? [])
       .filter((file) => !isHidden(workspace, file))
       .map((file) => workspace.display(file));
     const tabs = openFiles.length ? [`Open tabs: ${shorten(openFiles.join(", "), 1000)}`] : [];

@@ -3,9 +3,9 @@ import { z } from "zod";
 import { ToolError } from "../../base/errors";
 import { count } from "../../base/words";
 import { severities } from "../../host/language";
-import { byPlace, describeDiagnostic, placeOf } from "../../language/describe";
-import { NoServerError } from "../../language/language";
-import { surveyDiagnostics, type Survey } from "../../language/survey";
+import { byPlace, describeDiagnostic, placeOf } from "../../services/lsp/describe";
+import { NoServerError } from "../../services/lsp/language";
+import { surveyDiagnostics, type Survey } from "../../services/lsp/survey";
 import { listPage } from "../files/page";
 import { defineTool } from "../tool";
 import { filePath, offset, pageSize, type LanguageContext } from "./arguments";
@@ -21,7 +21,7 @@ async function checkFile(file: string, { language, host, signal }: LanguageConte
     };
   } catch (error) {
     // A linter or a build task may know of problems all the same.
-    const diagnostics = (host.editor?.language.knownDiagnostics() ?? []).filter(
+    const diagnostics = (host.editor?.language?.knownDiagnostics() ?? []).filter(
       (diagnostic) => diagnostic.file === file,
     );
     if (error instanceof NoServerError && diagnostics.length) return { diagnostics, checked: 1, gaps: [] };
@@ -42,6 +42,9 @@ export const getDiagnostics = defineTool({
     severity: z.enum(severities).default("warning").describe("The mildest to list"),
     offset,
   }),
+  display: { icon: "checklist", label: "Check problems", subject: ({ filePath }) => filePath },
+  paths: ({ filePath }) => [filePath],
+  aliases: ["diagnostics"],
   async run(args, context: LanguageContext) {
     const { workspace, host } = context;
     const place = args.filePath ? workspace.resolve(args.filePath, "read") : undefined;
@@ -49,7 +52,7 @@ export const getDiagnostics = defineTool({
     const survey = isFile
       ? await checkFile(place.absolute, context)
       : await surveyDiagnostics(place?.absolute, context);
-    if (!survey.checked && !survey.diagnostics.length && (survey.gaps.length || !host.editor)) {
+    if (!survey.checked && !survey.diagnostics.length && (survey.gaps.length || !host.editor?.language)) {
       throw new ToolError(
         survey.gaps.join("\n") ||
           "Nothing was checked: no file here is in a language that has a known language server.",

@@ -3,8 +3,8 @@ import { ToolError } from "../../base/errors";
 import { splitLines } from "../../base/lines";
 import { count, shorten } from "../../base/words";
 import type { LanguageDocument, Location, Position } from "../../host/language";
-import { byPlace, describePlace, isHidden, placeOf } from "../../language/describe";
-import { locate, wordAt } from "../../language/target";
+import { byPlace, describePlace, isHidden, placeOf } from "../../services/lsp/describe";
+import { locate, wordAt } from "../../services/lsp/target";
 import { listPage } from "../files/page";
 import { defineTool, type ToolOutput } from "../tool";
 import { filePath, offset, pageSize, target, type LanguageContext } from "./arguments";
@@ -108,6 +108,20 @@ export const lspQuery = defineTool({
     kind: z.enum(["hover", ...(Object.keys(nouns) as (keyof typeof nouns)[]), "signature"]),
     ...target,
     offset,
+  }),
+  display: { icon: "references", label: "Look up", subject: ({ symbol, filePath }) => symbol ?? filePath },
+  paths: ({ filePath }) => [filePath],
+  aliases: ["navigate", "lsp"],
+  translate: ({ operation, action, kind = operation ?? action, line, character, column, ...rest }) => ({
+    kind:
+      typeof kind === "string"
+        ? kind
+            .replace(/^(goTo|find)/, "")
+            .replace(/\B[A-Z]/g, "_$&")
+            .toLowerCase()
+        : kind,
+    ...(line !== undefined && { position: { line, character: character ?? column } }),
+    ...rest,
   }),
   run({ filePath, kind, offset, ...target }, context: LanguageContext) {
     const { language, workspace, signal } = context;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { shorten } from "../../base/words";
-import { toFileEdits } from "../../language/file-edits";
-import { planRename } from "../../language/rename";
+import { toFileEdits } from "../../services/lsp/file-edits";
+import { planRename } from "../../services/lsp/rename";
 import { dryRun, propose } from "../edit/proposal";
 import { defineTool } from "../tool";
 import { filePath, target, type EditingContext } from "./arguments";
@@ -19,6 +19,12 @@ export const rename = defineTool({
       .regex(/^[^\s\d.,;()[\]{}"=][^\s.,;()[\]{}"=]*$/, "must be one name, without spaces or punctuation"),
     dryRun,
   }),
+  display: {
+    icon: "replace-all",
+    label: "Rename",
+    subject: ({ symbol, filePath, newName }) => `${symbol ?? filePath} to ${newName}`,
+  },
+  paths: ({ filePath }) => [filePath],
   async run({ filePath, newName, dryRun, ...target }, context: EditingContext) {
     const { language, workspace, signal } = context;
     const file = workspace.resolve(filePath, "write").absolute;

@@ -2,8 +2,8 @@ import { z } from "zod";
 import { ToolError } from "../../base/errors";
 import { didYouMean, similarNames } from "../../base/similar";
 import type { CodeSymbol } from "../../host/language";
-import { byPlace, describePlace, placeOf } from "../../language/describe";
-import { surveySymbols } from "../../language/survey";
+import { byPlace, describePlace, placeOf } from "../../services/lsp/describe";
+import { surveySymbols } from "../../services/lsp/survey";
 import { listPage } from "../files/page";
 import { defineTool } from "../tool";
 import { filePath, offset, pageSize, type LanguageContext } from "./arguments";
@@ -44,6 +44,9 @@ export const searchSymbols = defineTool({
   live: true,
   description: "Ask the language servers for symbols by name, or for a file's outline.",
   input: z.object({ query: z.string().trim().max(200).optional(), filePath: filePath.optional(), offset }),
+  display: { icon: "symbol-method", label: "Search symbols", subject: ({ query, filePath }) => query ?? filePath },
+  paths: ({ filePath }) => [filePath],
+  aliases: ["symbols"],
   async run(args, context: LanguageContext) {
     const { workspace } = context;
     const { symbols, notes } = await find(args.query ?? "", args.filePath, context);

@@ -23,6 +23,8 @@ export const findSimilar = defineTool({
     negativeCode: examples.optional(),
     ...searchArgs,
   }),
+  display: { icon: "search-sparkle", label: "Find similar code" },
+  paths: ({ pathPattern }) => [pathPattern],
   run: ({ positiveCode = [], negativeCode = [], chunkId, ...args }, context: IndexContext) => {
     if (!positiveCode.length && !chunkId) throw new ToolError("Give an example to match: positiveCode or chunkId.");
     return runSearch(context, { kind: "examples", positiveCode, negativeCode, chunkId }, args, (result) =>

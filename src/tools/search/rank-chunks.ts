@@ -16,6 +16,8 @@ export const rankChunks = defineTool({
     rerank: rerankArg,
     metaOnly: z.boolean().default(true).describe("false adds each chunk's text"),
   }),
+  display: { icon: "list-ordered", label: "Rank code", subject: ({ pathPattern }) => pathPattern },
+  paths: ({ pathPattern }) => [pathPattern],
   run: (args, context: IndexContext) =>
     runSearch(context, { kind: "everything" }, args, (result) => formatResults(result)),
 });

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { shorten } from "../../base/words";
 import type { IndexContext } from "../graph/shared";
 import { defineTool } from "../tool";
 import { formatResults } from "./format";
@@ -12,12 +13,16 @@ export const searchVectorDb = defineTool({
   coreArgs: ["query", "pathPattern"],
   // The same query finds more once the vectors have filled in, so an earlier answer must not be served again.
   live: true,
-  description: "Search code and docs by meaning, when you do not know the name.",
+  description:
+    "Find code by meaning: ask a question, or paste a whole bug report, stack trace or failing test's output.",
   input: z.object({
     query: queryArg,
     mode: z.enum(["hybrid", "semantic", "lexical"]).default("hybrid"),
     ...searchArgs,
   }),
+  display: { icon: "search-sparkle", label: "Search by meaning", subject: ({ query }) => query && shorten(query, 200) },
+  paths: ({ pathPattern }) => [pathPattern],
+  aliases: ["semantic_search", "hybrid_search", "codebase_search"],
   run: ({ query, mode, ...args }, context: IndexContext) =>
     runSearch(context, { kind: "query", query, mode }, args, (result) =>
       formatResults(result, { similarity: mode === "semantic" }),

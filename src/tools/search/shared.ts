@@ -1,7 +1,14 @@
 import { z } from "zod";
-import type { IndexTarget } from "../../indexer/contract";
-import { parseRanking, presetNames } from "../../search/ranking/presets";
-import { asText, filterArgs, type SearchRequest, type SearchResult, type Subject } from "../../search/request";
+import type { IndexTarget } from "../../index/process/contract";
+import { parseRanking, presetNames } from "../../index/search/ranking/presets";
+import {
+  asText,
+  filterArgs,
+  maxQueryLength,
+  type SearchRequest,
+  type SearchResult,
+  type SearchSubject,
+} from "../../index/search/request";
 import { askIndex, pageArgs, targetArgs, targetOf, type IndexContext } from "../graph/shared";
 import type { ToolOutput } from "../tool";
 
@@ -14,7 +21,7 @@ export const queryArg = z
   .string()
   .trim()
   .min(1, "it is empty; say what to look for")
-  .max(10_000, "at most 10,000 characters; for a piece of code use find_similar");
+  .max(maxQueryLength, "at most 2,000,000 characters; of a log, give the part around the error");
 
 export const searchArgs = {
   rerank: rerankArg.optional(),
@@ -36,7 +43,7 @@ export async function namesDocuments(collection: string, { index }: Pick<IndexCo
 /** Searches the project or the collection that the arguments name. */
 export async function runSearch(
   context: IndexContext,
-  subject: Subject,
+  subject: SearchSubject,
   { collection, project, path, refresh, ...options }: SearchArgs,
   format: (result: SearchResult) => ToolOutput | string | Promise<ToolOutput | string>,
 ): Promise<ToolOutput> {

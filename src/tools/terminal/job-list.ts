@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { shorten } from "../../base/words";
-import { describeEnd } from "../../shell/job";
-import type { Shell } from "../../shell/shell";
+import { describeEnd } from "../../services/shell/job";
+import type { Shell } from "../../services/shell/shell";
 import { defineTool, type ToolContext } from "../tool";
 
 export const jobList = defineTool({
@@ -11,6 +11,7 @@ export const jobList = defineTool({
   live: true,
   description: "List background jobs and terminal sessions.",
   input: z.object({}),
+  display: { icon: "server-process", label: "List jobs" },
   run(_args, { shell }: ToolContext<{ shell: Shell }>) {
     const jobs = shell.listJobs().map((job) => ({
       jobId: job.id,

@@ -1,12 +1,13 @@
 import { z } from "zod";
 import { patternProblem } from "../../permissions/deny-patterns";
 import { matchesInTime } from "../../permissions/timed-match";
-import { page } from "../../shell/excerpt";
-import type { Job } from "../../shell/job";
-import { plainText } from "../../shell/output-log";
-import { reportOf } from "../../shell/report";
-import type { Shell } from "../../shell/shell";
+import { page } from "../../services/shell/excerpt";
+import type { Job } from "../../services/shell/job";
+import { plainText } from "../../services/shell/output-log";
+import { reportOf } from "../../services/shell/report";
+import type { Shell } from "../../services/shell/shell";
 import { defineTool, type ToolContext } from "../tool";
+import { renamed } from "../translation";
 import { jobId, waitMs } from "./arguments";
 
 const patternWaitMs = 30_000;
@@ -15,6 +16,7 @@ export const jobOutput = defineTool({
   name: "job_output",
   group: "terminal",
   effect: "read",
+  core: true,
   live: true,
   description: "A job's output since the last read, and whether it still runs. Also pages through output that was cut.",
   input: z.object({
@@ -23,10 +25,22 @@ export const jobOutput = defineTool({
     waitMs: waitMs.describe("The longest wait: 30000 with waitFor, else 0"),
     offset: z.number().int().min(0).optional().describe("Read a page from this byte instead"),
   }),
+  display: { icon: "output", label: "Job output", subject: ({ jobId }) => jobId },
+  aliases: ["bashoutput", "taskoutput"],
+  translate: (args) =>
+    renamed(args, {
+      bash_id: "jobId",
+      shell_id: "jobId",
+      task_id: "jobId",
+      timeout: "waitMs",
+      block: undefined,
+      filter: undefined,
+    }),
   async run({ jobId, waitFor, waitMs, offset }, { shell, signal }: ToolContext<{ shell: Shell }>) {
     const job = shell.job(jobId);
     const limit = waitMs ?? (waitFor ? patternWaitMs : 0);
     const matched = await job.waitUntil(waitFor ? watcher(job, waitFor) : () => false, limit, signal);
+    await shell.refreshPorts();
     const { text, data } = reportOf(job, offset === undefined ? job.takeOutput() : page(job.log, offset, job.id));
     const missed =
       waitFor && !matched ? `\nNo new output matched ${waitFor}${job.end ? "" : ` within ${limit / 1000} s`}.` : "";

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { ToolError } from "../../base/errors";
-import { describeEnd } from "../../shell/job";
-import { sandboxHint } from "../../shell/report";
-import type { Session } from "../../shell/session";
-import type { Shell } from "../../shell/shell";
+import { describeEnd } from "../../services/shell/job";
+import { sandboxHint } from "../../services/shell/report";
+import type { ShellSession } from "../../services/shell/session";
+import type { Shell } from "../../services/shell/shell";
 import { defineTool, type ToolContext, type ToolOutput, type ToolServices } from "../tool";
 import { commandText, folderOf, unsandboxed, waitMs } from "./arguments";
 
@@ -41,6 +41,8 @@ export const manageTerminal = defineTool({
   live: true,
   description: "A shell session that keeps its folder and environment between commands.",
   input,
+  display: { icon: "terminal", label: "Terminal", subject: ({ command, action }) => command ?? action },
+  paths: ({ cwd }) => [cwd],
   access({ action, sessionId, command, cwd, unsandboxed }, { shell, workspace }: ToolServices<{ shell: Shell }>) {
     if (action === "start") {
       return [
@@ -61,16 +63,17 @@ export const manageTerminal = defineTool({
     if (action === "terminate") await session.job.stop();
     if (command && session.job.end)
       throw new ToolError(`The session ${sessionId} has ended. Begin it again with action start.`);
-    if (command) session.execute(command, grant);
+    if (command) await session.execute(command, grant);
     else if (action === "start")
       return `Session ${sessionId} started: ${shell.describe()} in ${workspace.display(session.cwd)}.`;
     await waitForCommand(session, waitMs ?? (command ? commandWaitMs : 0), context, command !== undefined);
+    await shell.refreshPorts();
     return report(session, workspace.display(session.cwd), command !== undefined);
   },
 });
 
 async function waitForCommand(
-  session: Session,
+  session: ShellSession,
   ms: number,
   { signal, emit }: ToolContext,
   startedIt: boolean,
@@ -86,14 +89,19 @@ async function waitForCommand(
   }
 }
 
-function report({ job, lastCode }: Session, cwd: string, startedIt: boolean): ToolOutput {
+function report({ job, lastCode }: ShellSession, cwd: string, startedIt: boolean): ToolOutput {
   const output = job.takeOutput();
   const exitCode = job.end?.kind === "exited" ? job.end.code : (lastCode ?? null);
   let state = `Exit code ${exitCode}. Folder: ${cwd}`;
   if (job.end) state = `${describeEnd(job.end)}. The session has ended.`;
   else if (lastCode === undefined) state = "Still running. Wait with action read and waitMs.";
   return {
-    text: [output.trimEnd(), state, job.sandboxed && exitCode ? sandboxHint(output, "start a session") : ""]
+    text: [
+      output.trimEnd(),
+      state,
+      ...(job.sandbox?.takeNotes() ?? []),
+      job.sandboxed && exitCode ? sandboxHint(output, "start a session") : "",
+    ]
       .filter(Boolean)
       .join("\n"),
     data: { output, exitCode, cwd, running: !job.end && lastCode === undefined, ended: job.end !== undefined },

@@ -1,8 +1,9 @@
 import { z } from "zod";
-import { reportOf } from "../../shell/report";
-import type { Shell } from "../../shell/shell";
+import { reportOf } from "../../services/shell/report";
+import type { Shell } from "../../services/shell/shell";
 import { defineTool, type ToolContext, type ToolServices } from "../tool";
 import { commandText, folderOf, unsandboxed } from "./arguments";
+import { asPatch, commandForms, translateCommand } from "./other-harnesses";
 
 /** Long enough to see a job fail at once, which saves the model a call. */
 const firstOutputMs = 500;
@@ -12,7 +13,6 @@ export const runTerminalCommand = defineTool({
   group: "terminal",
   effect: "act",
   core: true,
-  coreArgs: ["command", "background", "cwd", "timeoutMs"],
   description: "Run a shell command, with no input; use background for servers and watchers.",
   input: z.object({
     command: commandText,
@@ -21,6 +21,12 @@ export const runTerminalCommand = defineTool({
     timeoutMs: z.number().int().min(1).max(86_400_000).optional(),
     unsandboxed,
   }),
+  display: { icon: "terminal", label: "Run", subject: ({ command }) => command },
+  paths: ({ cwd }) => [cwd],
+  aliases: ["bash", "shell", "shell_command", "exec_command", "run_shell_command", "execute"],
+  translate: translateCommand,
+  redirect: asPatch,
+  forms: commandForms,
   access: ({ command, cwd, unsandboxed }, { workspace }: ToolServices<{ shell: Shell }>) => [
     { kind: "command", command, cwd: folderOf(cwd, workspace), unsandboxed },
   ],
@@ -39,13 +45,9 @@ export const runTerminalCommand = defineTool({
       });
     if (job.end) return reportOf(job);
     const report = reportOf(job, "");
-    const ports =
-      job.sandboxed && process.platform === "linux"
-        ? " Its ports are private to the sandbox: start a server with unsandboxed: true."
-        : "";
     return {
       ...report,
-      text: `${report.text} Read it with job_output (jobId, waitFor); end it with job_kill.${ports}`,
+      text: `${report.text} Read it with job_output (jobId, waitFor); end it with job_kill.`,
     };
   },
 });

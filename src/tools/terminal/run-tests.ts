@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { shorten } from "../../base/words";
-import { sandboxHint } from "../../shell/report";
-import type { Shell } from "../../shell/shell";
-import type { TestResult } from "../../testing/run";
-import { frameworks, type Failure } from "../../testing/runner";
+import { sandboxHint } from "../../services/shell/report";
+import type { Shell } from "../../services/shell/shell";
+import type { TestResult } from "../../services/testing/run";
+import { frameworks, type Failure } from "../../services/testing/runner";
 import { defineTool, type ToolContext, type ToolServices } from "../tool";
 import { unsandboxed } from "./arguments";
 
@@ -20,6 +20,8 @@ export const runTests = defineTool({
   name: "run_tests",
   group: "terminal",
   effect: "act",
+  core: true,
+  coreArgs: ["testPath", "testName", "args", "unsandboxed"],
   description: "Run the project's tests. Gives counts, and each failure with its message and place.",
   input: z.object({
     testPath: z.string().optional().describe("A file or folder"),
@@ -35,13 +37,15 @@ export const runTests = defineTool({
     timeoutMs: z.number().int().min(1).max(86_400_000).optional(),
     unsandboxed,
   }),
+  display: { icon: "beaker", label: "Run tests", subject: ({ testName, testPath }) => testName ?? testPath },
+  paths: ({ testPath }) => [testPath],
   async access(request, services: ToolServices<{ shell: Shell }>) {
-    const { testAccess } = await import("../../testing/run");
+    const { testAccess } = await import("../../services/testing/run");
     return [{ ...(await testAccess(request, services)), unsandboxed: request.unsandboxed }];
   },
   async run(request, context: ToolContext<{ shell: Shell }>) {
     const { grant, signal, emit } = context;
-    const { runTests } = await import("../../testing/run");
+    const { runTests } = await import("../../services/testing/run");
     const result = await runTests(request, context, { grant, signal, emit, timeoutMs: request.timeoutMs });
     const hint = grant.sandboxed && !result.success ? sandboxHint(result.rawOutput) : "";
     return { text: [describe(result), hint].filter(Boolean).join("\n"), data: result, isError: !result.success };

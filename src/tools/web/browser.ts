@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { ToolError } from "../../base/errors";
-import { actions, type Action, type ActionArgs, type ActionName } from "../../browser/actions";
-import type { AgentBrowser } from "../../browser/browser";
+import { actions, type Action, type ActionArgs, type ActionName } from "../../services/browser/actions";
+import type { AgentBrowser } from "../../services/browser/browser";
 import type { Access } from "../../permissions/access";
+import type { Shell } from "../../services/shell/shell";
 import { defineTool, type ToolServices } from "../tool";
 
 const actionNames = Object.keys(actions) as ActionName[];
@@ -27,7 +28,7 @@ export const browser = defineTool({
   effect: "act",
   live: true,
   description:
-    "Drive a real browser. Actions answer with the page's accessibility tree, whose refs (e12) click, type, hover and select_option take, and with new console errors and failed requests.",
+    "Drive a real browser. Actions answer with the page's accessibility tree, whose refs (e12) click, type, hover and select_option take, and with new console errors, failed requests and failed images.",
   input: z.object({
     action: z.preprocess(snakeCase, z.enum(actionNames)),
     url: z.string().min(1).optional(),
@@ -40,15 +41,24 @@ export const browser = defineTool({
     time: z.number().int().min(1).max(120_000).optional().describe("wait: milliseconds, 2000 by default"),
     index: z.number().int().optional().describe("A tab, from 1"),
     page: z.number().int().min(1).optional().describe("Of a long snapshot"),
+    width: z.number().int().min(200).max(4000).optional().describe("resize: pixels"),
+    height: z.number().int().min(200).max(4000).optional(),
     fullPage: z.boolean().optional(),
     dismissDialogs: z.boolean().optional().describe("Answer no to a confirm dialog"),
   }),
-  access({ action, ...args }, { browser }: ToolServices<{ browser: AgentBrowser }>): Access[] {
+  display: { icon: "browser", label: "Browser", subject: ({ url, action }) => url ?? action },
+  async access(
+    { action, ...args },
+    { browser, shell }: ToolServices<{ browser: AgentBrowser; shell: Shell }>,
+  ): Promise<Access[]> {
     checkArguments(action, args);
-    if (args.expression) return [{ kind: "confirm", title: "Run code in the browser?", subject: args.expression }];
-    return args.url ? [{ kind: "host", url: browser.rule.checkUrl(args.url).href }] : [];
+    if (args.url) return [await shell.accessTo(browser.rule.checkUrl(args.url))];
+    const coveredBy = browser.localCover;
+    if (args.expression)
+      return [{ kind: "confirm", title: "Run code in the browser?", subject: args.expression, coveredBy }];
+    return coveredBy ? [{ kind: "step", coveredBy }] : [];
   },
-  async run({ action, url, ...rest }, { browser, authorize, signal }) {
+  async run({ action, url, ...rest }, { browser, shell, grant, authorize, signal }) {
     if (!browser.isStarted && action !== "navigate" && action !== "tab_new") {
       if (action === "close" || action === "tab_list") return "No tabs are open.";
       throw new ToolError("No page is open. Use the navigate action first.");
@@ -57,6 +67,7 @@ export const browser = defineTool({
     return browser.use(
       async (session) => {
         session.acceptsDialogs = !args.dismissDialogs;
+        if (args.url) session.guard.allow(args.url, grant);
         const result = await (actions[action] as Action).run(session, args, signal);
         const { text, image } = typeof result === "string" ? { text: result, image: undefined } : result;
         const problems = session.log.takeNews();
@@ -71,7 +82,7 @@ export const browser = defineTool({
           images: image && [image],
         };
       },
-      ({ href }) => authorize({ kind: "host", url: href }),
+      async (target) => authorize(await shell.accessTo(target)),
       signal,
     );
   },

@@ -1,6 +1,7 @@
 import { z } from "zod";
-import type { WebPages } from "../../web/pages";
-import { pageOf } from "../../web/paging";
+import type { Shell } from "../../services/shell/shell";
+import type { WebPages } from "../../services/web/pages";
+import { pageOf } from "../../services/web/paging";
 import { defineTool, type ToolServices } from "../tool";
 
 const pageSize = 16_000;
@@ -11,8 +12,14 @@ export const webFetch = defineTool({
   effect: "act",
   description: "Read a web page as Markdown. Runs no scripts; for those use browser.",
   input: z.object({ url: z.string().min(1), page: z.number().int().min(1).default(1) }),
-  access: ({ url }, { webPages }: ToolServices<{ webPages: WebPages }>) => [
-    { kind: "host", url: webPages.rule.checkUrl(url).href },
+  display: { icon: "globe", label: "Fetch", subject: ({ url }) => url },
+  aliases: ["webfetch"],
+  translate: ({ prompt, url = /https?:\/\/\S*[^\s.,)]/.exec(String(prompt))?.[0], format, timeout, ...rest }) => ({
+    url,
+    ...rest,
+  }),
+  access: async ({ url }, { webPages, shell }: ToolServices<{ webPages: WebPages; shell: Shell }>) => [
+    await shell.accessTo(webPages.rule.checkUrl(url)),
   ],
   async run({ url: given, page }, { webPages, authorize, signal }) {
     const url = webPages.rule.checkUrl(given);

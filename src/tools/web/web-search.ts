@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { shorten } from "../../base/words";
-import type { WebSearch } from "../../web/search";
+import type { WebSearch } from "../../services/web/search";
 import { defineTool, type ToolContext } from "../tool";
 
 const contentBudget = 16_000;
@@ -16,6 +16,14 @@ export const webSearch = defineTool({
     includeRawContent: z.boolean().default(false).describe("Add the start of each page"),
     timeout: z.number().int().min(100).max(120_000).default(30_000).describe("Milliseconds"),
   }),
+  display: { icon: "globe", label: "Search the web", subject: ({ query }) => query },
+  aliases: ["websearch", "google_web_search"],
+  translate: ({ allowed_domains: only, blocked_domains: never, ...rest }) => {
+    const sites = (domains: unknown, operator: string): string[] =>
+      Array.isArray(domains) ? domains.map((domain) => `${operator}${domain}`) : [];
+    const filters = [sites(only, "site:").join(" OR "), ...sites(never, "-site:")].filter(Boolean);
+    return filters.length ? { ...rest, query: [rest.query, ...filters].join(" ") } : rest;
+  },
   async run(request, { webSearch, signal }: ToolContext<{ webSearch: WebSearch }>) {
     const { service, results, failures } = await webSearch.search(request, signal);
     const entries = results.map(({ title, url, snippet, content }, index) =>

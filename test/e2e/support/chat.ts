@@ -4,12 +4,12 @@ import { startModelServer, type ModelServer, type Reply } from "../../support/mo
 import { openEditor, type Editor, type EditorOptions } from "./editor";
 
 /** One editor and one scripted model for all of a file's tests. A test that fails leaves a screenshot and the log. */
-export function useChat(options: (model: ModelServer) => EditorOptions) {
+export function useChat(options: (model: ModelServer) => EditorOptions | Promise<EditorOptions>) {
   const shared = {} as { editor: Editor; model: ModelServer };
   const pageErrors: string[] = [];
   beforeAll(async () => {
     shared.model = await startModelServer();
-    shared.editor = await openEditor(options(shared.model));
+    shared.editor = await openEditor(await options(shared.model));
     shared.editor.page.on("pageerror", (error) => pageErrors.push(error.stack ?? error.message));
   });
   afterEach(async ({ task }) => {

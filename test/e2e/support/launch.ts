@@ -86,7 +86,7 @@ function prepareProfile(profile: string, { settings: given, codebuddy = {}, vsix
   };
   writeFileSync(path.join(profile, "config.yaml"), "auth: none\n");
   // A served editor reads settings of machine scope only from the second file.
-  const own = Object.entries(settings).filter(([name]) => name.startsWith("codebuddy."));
+  const own = Object.entries(settings).filter(([name]) => /^(codebuddy|http)\./.test(name));
   writeJson(path.join(profile, "data", "User", "settings.json"), { ...testSettings, ...settings });
   writeJson(path.join(profile, "data", "Machine", "settings.json"), Object.fromEntries(own));
   for (const folder of extensions) addCheckout(profile, folder);

@@ -26,6 +26,8 @@ const editor = await launch({
   extensions: [path.join(root, "test/fixtures/model-extension")],
   env: {
     VSCODE_TEST_OPTIONS: JSON.stringify({ mochaOpts: { ...mochaOptions, grep: values.grep }, files, preload: [] }),
+    // Without this, the editor takes PATH from a login shell.
+    VSCODE_CLI: "1",
     PATH: path.join(toolsFolder, "python", "bin") + path.delimiter + process.env.PATH,
   },
 });

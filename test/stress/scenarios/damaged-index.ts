@@ -1,6 +1,6 @@
 import { cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { indexFolderOf } from "../../../src/graph/store/location";
+import { indexFolderOf } from "../../../src/index/graph/store/location";
 import { makeFolder, removeFolder } from "../../support/folders";
 import type { Scenario } from "../support/scenario";
 import { callsInNewIndex, Workbench } from "../support/workbench";

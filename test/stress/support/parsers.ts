@@ -1,13 +1,13 @@
 import path from "node:path";
 import { z } from "zod";
 import { ToolError } from "../../../src/base/errors";
-import { patchToEdits } from "../../../src/changes/text/patch";
-import { prepareCypher } from "../../../src/graph/cypher/run";
-import { graphFileIn, indexFolderOf } from "../../../src/graph/store/location";
-import { parseFrontMatter } from "../../../src/knowledge/front-matter";
-import { runners } from "../../../src/testing/detect";
+import { patchToEdits } from "../../../src/services/changes/text/patch";
+import { prepareCypher } from "../../../src/index/graph/cypher/run";
+import { graphFileIn, indexFolderOf } from "../../../src/index/graph/store/location";
+import { parseFrontMatter } from "../../../src/services/knowledge/front-matter";
+import { runners } from "../../../src/services/testing/detect";
 import { makeFolder, writeFiles } from "../../support/folders";
-import { decider } from "../../unit/permissions/support";
+import { decider } from "../../core/permissions/support";
 import { sampleProject } from "./sample-project";
 import { callsIn } from "./workbench";
 

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, renameSync } from "node:fs";
 import path from "node:path";
-import { downloadFromHub } from "../../../src/base/hub";
+import { downloadFromHub } from "../../../src/base/hugging-face";
 
 const tools = path.join(import.meta.dirname, "..", "..", "..", ".tools");
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import { listConversations, showConversation } from "../../../src/protocol/chat";
+import { listConversations, showConversation, tabsChanged } from "../../../src/protocol/chat";
 import type { ModelStatus } from "../../../src/protocol/models";
-import { useQuery } from "../channel";
+import { useEvent, useQuery } from "../channel";
 import { Icon } from "../controls";
 import { useAct } from "./actions";
 import { ago } from "./figures";
@@ -47,7 +47,8 @@ export function Welcome({ needsModel, worktree }: { needsModel?: ModelStatus; wo
 
 function RecentConversations(): ReactNode {
   const act = useAct();
-  const { data } = useQuery(listConversations, { query: "" });
+  const { data, refresh } = useQuery(listConversations, { query: "" });
+  useEvent(tabsChanged, refresh);
   if (!data?.length) return null;
   return (
     <nav className="recent" aria-label="Recent conversations">

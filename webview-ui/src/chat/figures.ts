@@ -1,4 +1,4 @@
-import type { Usage } from "../../../src/protocol/transcript";
+import { cachedPercent, type Usage } from "../../../src/protocol/transcript";
 
 const compact = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
 const relative = new Intl.RelativeTimeFormat("en-US", { style: "narrow" });
@@ -11,8 +11,9 @@ export function dollars(cost: number): string {
   return cost > 0 && cost < 0.001 ? "<$0.001" : `$${cost.toFixed(cost > 0 && cost < 0.1 ? 3 : 2)}`;
 }
 
-export function usageLine({ inputTokens, outputTokens, cachedTokens, cost }: Usage): string {
-  const cached = cachedTokens > 0 ? ` (${tokens(cachedTokens)} cached)` : "";
+export function usageLine(usage: Usage): string {
+  const { inputTokens, outputTokens, cost } = usage;
+  const cached = ` (${cachedPercent(usage)}% cached)`;
   return `${tokens(inputTokens)} in${cached} · ${tokens(outputTokens)} out${cost === undefined ? "" : ` · ${dollars(cost)}`}`;
 }
 

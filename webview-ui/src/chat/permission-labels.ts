@@ -4,8 +4,12 @@ export type Labels<Value extends string> = Record<Value, { label: string; detail
 
 export const modeLabels: Labels<ApprovalMode> = {
   ask: { label: "Ask", detail: "Edits wait for your review, and commands for your approval." },
-  auto: { label: "Auto", detail: "Edits apply and can be undone. Commands run if they only read or are sandboxed." },
-  full: { label: "Full", detail: "Nothing asks. Deny rules still hold." },
+  auto: { label: "Auto", detail: "Edits and sandboxed commands run at once, and can be undone." },
+  full: {
+    label: "Full",
+    detail:
+      "Nothing asks, and there is no sandbox. Blocked tools and commands, and those that name an ignored file, are refused.",
+  },
 };
 
 export const profileLabels: Labels<Profile> = {

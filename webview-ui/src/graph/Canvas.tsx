@@ -2,7 +2,7 @@ import "@xyflow/react/dist/base.css";
 import { Background, Panel, ReactFlow, useReactFlow, useViewportStore, type Edge, type EdgeProps } from "@xyflow/react";
 import { createContext, use, useEffect, useEffectEvent, useMemo, useState, type ReactNode } from "react";
 import { tierStyles } from "../../../src/protocol/graph";
-import type { Line, PlacedCard, Scene } from "../../../src/protocol/graph-layout";
+import type { Line, PlacedCard, Scene } from "../../../src/index/insight/layout/layout";
 import { IconButton } from "../controls";
 import { plural } from "../plural";
 import { CardView, PointAt, type CardNode } from "./CardView";
@@ -97,6 +97,7 @@ export function Canvas({ scene, sought }: CanvasProps): ReactNode {
 
 /** Text smaller than this cannot be read, so a larger graph starts on its subject in place of showing it all. */
 const readableZoom = 0.7;
+const overviewZoom = 0.55;
 
 function Camera({ scene, sought }: CanvasProps): ReactNode {
   const flow = useReactFlow();
@@ -104,7 +105,9 @@ function Camera({ scene, sought }: CanvasProps): ReactNode {
   const height = useViewportStore((state) => state.height);
   const isReady = flow.viewportInitialized && width > 0;
   const look = useEffectEvent((at: PlacedCard | undefined) => {
-    const zoom = Math.max(readableZoom, Math.min(1.1, width / scene.width, height / scene.height));
+    const fitting = Math.min(1.1, width / scene.width, height / scene.height);
+    // With no subject to start on, a part of the picture would tell less than the whole in smaller text.
+    const zoom = Math.max(at ? readableZoom : overviewZoom, fitting);
     const offset = (room: number, size: number, middle: number): number =>
       size * zoom <= room
         ? (room - size * zoom) / 2

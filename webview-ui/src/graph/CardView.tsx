@@ -1,7 +1,7 @@
 import { Handle, Position, type Node, type NodeProps } from "@xyflow/react";
 import { createContext, use, type ReactNode } from "react";
-import type { Row } from "../../../src/protocol/graph-cards";
-import type { PlacedCard } from "../../../src/protocol/graph-layout";
+import type { Row } from "../../../src/index/insight/layout/cards";
+import type { PlacedCard } from "../../../src/index/insight/layout/layout";
 import { Icon } from "../controls";
 import { NodeButtons, useActions } from "./node-actions";
 import { iconOf, placeOf } from "./words";

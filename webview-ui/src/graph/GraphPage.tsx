@@ -1,6 +1,6 @@
 import { plural } from "../plural";
 import "./graph.css";
-import { useMemo, useState, type ReactNode } from "react";
+import { useMemo, useState, useSyncExternalStore, type ReactNode } from "react";
 import {
   exportGraph,
   followCursor,
@@ -13,8 +13,8 @@ import {
   type GraphQuestion,
   type GraphView,
 } from "../../../src/protocol/graph";
-import { filtered, pinKey, plainView } from "../../../src/protocol/graph-cards";
-import { layOut } from "../../../src/protocol/graph-layout";
+import { filtered, pinKey, plainView } from "../../../src/index/insight/layout/cards";
+import { layOut } from "../../../src/index/insight/layout/layout";
 import { call, useEvent, useQuery } from "../channel";
 import { Icon, IconButton, Spinner } from "../controls";
 import { Canvas } from "./Canvas";
@@ -42,7 +42,12 @@ function Explorer({ trail, question }: { trail: Trail; question: GraphQuestion }
   const { data, error, refresh } = useQuery(loadGraph, question);
   useEvent(graphOutdated, refresh);
   const graph = useSameValue(data);
-  const [view, setView] = useState(plainView);
+  // What was hidden or unfolded for one subject would make the next one look wrong.
+  const about = JSON.stringify([question.mode, question.subject]);
+  const [chosen, setChosen] = useState({ about, view: plainView });
+  const view = chosen.about === about ? chosen.view : plainView;
+  const setView = (next: GraphView): void => setChosen({ about, view: next });
+  const aspect = useSyncExternalStore(onResize, windowAspect);
   const [search, setSearch] = useState("");
   const [sought, setSought] = useState<{ id: string; on: string }>();
   const [asList, setAsList] = useState(false);
@@ -63,7 +68,7 @@ function Explorer({ trail, question }: { trail: Trail; question: GraphQuestion }
   const found = words
     ? shown?.nodes.filter(({ name, path }) => `${name} ${path}`.toLowerCase().includes(words))
     : undefined;
-  const topic = JSON.stringify([question.mode, question.subject, words]);
+  const topic = about + words;
   const soughtId = sought?.on === topic ? sought.id : found?.[0]?.id;
   const match = found?.find(({ id }) => id === soughtId);
   const pin = match && pinKey(match);
@@ -71,7 +76,10 @@ function Explorer({ trail, question }: { trail: Trail; question: GraphQuestion }
     (): GraphView => (pin ? { ...view, unfolded: { ...view.unfolded, [pin]: true } } : view),
     [view, pin],
   );
-  const scene = useMemo(() => (shown && !asList ? layOut(shown, drawn) : undefined), [shown, drawn, asList]);
+  const scene = useMemo(
+    () => (shown && !asList ? layOut(shown, drawn, aspect) : undefined),
+    [shown, drawn, aspect, asList],
+  );
 
   const actions: Actions = {
     matches: found && new Set(found.map(({ id }) => id)),
@@ -183,6 +191,16 @@ function Explorer({ trail, question }: { trail: Trail; question: GraphQuestion }
       {graph && <Legend graph={graph} view={view} onChange={setView} />}
     </main>
   );
+}
+
+function onResize(notify: () => void): () => void {
+  window.addEventListener("resize", notify);
+  return () => window.removeEventListener("resize", notify);
+}
+
+/** In coarse steps, so that dragging the panel's edge does not lay the graph out at every pixel. */
+function windowAspect(): number {
+  return Math.max(1, Math.round((4 * window.innerWidth) / (window.innerHeight || 1))) / 4;
 }
 
 function Heading({ graph, question, trail }: { graph: Graph; question: GraphQuestion; trail: Trail }): ReactNode {

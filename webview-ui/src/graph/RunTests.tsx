@@ -1,7 +1,13 @@
 import "./impact.css";
 import { useState, type ReactNode } from "react";
-import { runTestFiles, showTestOutput, type TestRun } from "../../../src/protocol/graph";
-import { call } from "../channel";
+import {
+  lastEditsChanged,
+  runTestFiles,
+  showTestOutput,
+  type LastEdits,
+  type TestRun,
+} from "../../../src/protocol/graph";
+import { call, useEvent } from "../channel";
 import { Icon, Spinner } from "../controls";
 
 interface RunTestsProps {
@@ -14,10 +20,16 @@ interface RunTestsProps {
 /** A button that runs test files, and then their result. */
 export function RunTests({ files, label, caveat }: RunTestsProps): ReactNode {
   const [run, setRun] = useState<TestRun | "running">();
+  const [edits, setEdits] = useState<LastEdits>({ code: 0, anyFile: 0 });
+  useEvent(lastEditsChanged, setEdits);
+  // What a run itself writes, such as a report, does not outdate it.
+  const isOutdated = typeof run === "object" && (edits.code > run.began || edits.anyFile > run.ended);
   const paths = files.map(({ path }) => path);
   const start = (): void => {
     setRun("running");
-    call(runTestFiles, { paths }).then(setRun, (error: Error) => setRun({ passed: false, summary: error.message }));
+    call(runTestFiles, { paths }).then(setRun, (error: Error) =>
+      setRun({ passed: false, summary: error.message, began: Infinity, ended: Infinity }),
+    );
   };
   return (
     <>
@@ -35,11 +47,12 @@ export function RunTests({ files, label, caveat }: RunTestsProps): ReactNode {
         {typeof run === "object" && (
           <button
             type="button"
-            className={`run-tests ${run.passed ? "good" : "bad"}`}
+            className={`run-tests ${isOutdated ? "muted" : run.passed ? "good" : "bad"}`}
             title="Show the output"
             onClick={() => void call(showTestOutput, {})}
           >
-            <Icon name={run.passed ? "pass" : "error"} /> {run.summary} {caveat}
+            <Icon name={isOutdated ? "history" : run.passed ? "pass" : "error"} />{" "}
+            {isOutdated ? "Files have changed since the last run" : `${run.summary} ${caveat ?? ""}`}
           </button>
         )}
       </span>

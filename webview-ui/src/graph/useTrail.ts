@@ -6,7 +6,7 @@ import {
   type GraphMode,
   type GraphQuestion,
 } from "../../../src/protocol/graph";
-import { call, useEvent } from "../channel";
+import { call, useEvent, viewState } from "../channel";
 
 /** Impact starts at the depth of the `impact` tool, so that both give the same figures. */
 const firstDepth: Record<GraphMode, number> = { calls: 1, impact: 3, files: 1, modules: 1, diff: 3 };
@@ -24,7 +24,14 @@ export interface Trail {
 /** What the panel shows, and what it showed before. */
 export function useTrail(): Trail {
   const [steps, setSteps] = useState<GraphQuestion[]>([]);
-  useEffect(() => void call(loadFocus, {}).then((focus) => setSteps((old) => withStep(old, focus))), []);
+  useEffect(
+    () =>
+      void call(loadFocus, {}).then((focus) =>
+        setSteps((old) => withStep(old.length ? old : (viewState.get("trail") ?? []), focus)),
+      ),
+    [],
+  );
+  useEffect(() => void (steps.length && viewState.set("trail", steps)), [steps]);
   const go = (focus: GraphFocus): void => setSteps((old) => withStep(old, focus));
   useEvent(focusChanged, go);
   return {

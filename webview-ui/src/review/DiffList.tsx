@@ -1,6 +1,7 @@
 import "./review.css";
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { useContext, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from "react";
+import { loadHunkMarks, receiptsChanged } from "../../../src/protocol/receipt";
 import {
   openReviewDiff,
   type HunkState,
@@ -9,7 +10,8 @@ import {
   type ReviewSource,
   type ReviewView,
 } from "../../../src/protocol/review";
-import { call } from "../channel";
+import { call, useEvent, useQuery } from "../channel";
+import { FindingLine } from "./findings";
 import { FileHeading, HunkHeading, placeOf, type Choices } from "./headings";
 import { HunkNotes } from "./hunk-notes";
 import { ROW_HEIGHT, RowPages, Rows } from "./rows";
@@ -56,6 +58,8 @@ export function DiffList({ source, view, expanded, choices, stateOf, onError }: 
   const [toggled, setToggled] = useState<ReadonlyMap<string, boolean>>(new Map());
   const [cursor, setCursor] = useState(0);
   const { kind, id } = source;
+  const { data: marks, refresh } = useQuery(loadHunkMarks, { kind, id });
+  useEvent(receiptsChanged, refresh);
   const pages = useMemo(() => new RowPages({ kind, id }, view.firstPage), [kind, id, view]);
   const items = useMemo(
     () => itemsOf(view.files, ({ path }) => toggled.get(path) ?? expanded),
@@ -106,6 +110,13 @@ export function DiffList({ source, view, expanded, choices, stateOf, onError }: 
       return (
         <>
           <HunkHeading file={file} hunk={item.hunk} state={state(item.hunk)} choices={choices} />
+          {marks?.findings[item.hunk.id]?.map((finding, at) => (
+            <div key={at} className={`hunk-marks ${marks.isStale ? "stale" : ""}`}>
+              <FindingLine finding={finding}>
+                <code>{finding.symbol}</code> {marks.isStale && "(stale)"}
+              </FindingLine>
+            </div>
+          ))}
           {kind === "changeSet" && renderNote?.(id, file, item.hunk)}
         </>
       );

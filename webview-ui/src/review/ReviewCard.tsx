@@ -9,6 +9,7 @@ import {
 } from "../../../src/protocol/review";
 import { call, useEvent, useQuery, viewState } from "../channel";
 import { Button, Icon } from "../controls";
+import { CallWarnings } from "./CallWarnings";
 import { DiffList } from "./DiffList";
 import { Totals, type Choices } from "./headings";
 
@@ -115,6 +116,7 @@ function Deciding({ id, view, onError, onDecide }: BodyProps & Pick<ReviewCardPr
   };
   const marked = Object.values(marks);
   const accepted = marked.filter(Boolean).length;
+  const rejected = Object.keys(marks).filter((hunk) => !marks[hunk]);
   const scope = marked.length ? "the rest" : "all";
 
   return (
@@ -127,6 +129,7 @@ function Deciding({ id, view, onError, onDecide }: BodyProps & Pick<ReviewCardPr
         stateOf={(hunk) => (hunk.id in marks ? (marks[hunk.id] ? "accepted" : "rejected") : undefined)}
         onError={onError}
       />
+      {rejected.length > 0 && <CallWarnings changeSetId={id} dropped={rejected} />}
       <div className="review-actions">
         <input
           className="field"
@@ -170,6 +173,7 @@ function Settling({ id, view, onError }: BodyProps): ReactNode {
       );
     },
   };
+  const dropped = hunks.filter(({ state }) => state === "undone" || state === "rejected").map((hunk) => hunk.id);
   const scope = open.length < hunks.length ? "the rest" : "all";
   return (
     <div onKeyDown={onShortcut((yes) => choices.choose(open, yes))}>
@@ -180,6 +184,7 @@ function Settling({ id, view, onError }: BodyProps): ReactNode {
         choices={open.length ? choices : undefined}
         onError={onError}
       />
+      {dropped.length > 0 && view.status === "applied" && <CallWarnings changeSetId={id} dropped={dropped} />}
       {open.length > 0 && (
         <div className="review-actions">
           <Button title="Ctrl+Enter" onClick={() => choices.choose(open, true)}>

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { ToolError } from "../../../base/errors";
-import { downloadFromHub, hubFile, HubRefusal } from "../../../base/hub";
+import { downloadFromHub, hubFile, HubRefusal } from "../../../base/hugging-face";
 import type { Host } from "../../../host/host";
 import { localModelSetting } from "../settings";
 

@@ -3,8 +3,8 @@ import { rm } from "node:fs/promises";
 import path from "node:path";
 import { promisify } from "node:util";
 import { messageOf, ToolError } from "../../../base/errors";
-import { withFileLock } from "../../../base/files";
 import { splitLines } from "../../../base/lines";
+import { withLock } from "../../../base/lock";
 import type { Host } from "../../../host/host";
 import { findProgram } from "../../../workspace/programs";
 
@@ -19,7 +19,7 @@ export async function llamaServerProgram(host: Host, signal: AbortSignal): Promi
   const advice = `Install llama.cpp, as with \`${byHand[process.platform] ?? "brew install llama.cpp"}\`, so that llama-server is on PATH.`;
   const conda = ["micromamba", "mamba", "conda"].map((name) => findProgram(name, host.env)).find(Boolean);
   if (!conda) throw new ToolError(`A local model needs llama.cpp. ${advice}`);
-  await withFileLock(prefix, async () => {
+  const install = async (): Promise<void> => {
     if (findProgram(own, host.env)) return;
     try {
       await rm(prefix, { recursive: true, force: true });
@@ -36,6 +36,7 @@ export async function llamaServerProgram(host: Host, signal: AbortSignal): Promi
         { cause: error },
       );
     }
-  });
+  };
+  await withLock(prefix, install, signal);
   return findProgram(own, host.env) ?? own;
 }

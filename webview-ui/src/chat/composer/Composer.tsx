@@ -12,7 +12,7 @@ import type { Feed } from "../transcript/feed";
 import { ContextMeter } from "./ContextMeter";
 import { GrowingText, isSubmit } from "./GrowingText";
 import { maxImages, Picture, readImage } from "./images";
-import { ModelPicker, ModePicker, PlanToggle, ProfilePicker } from "./pickers";
+import { EffortPicker, ModelPicker, ModePicker, PlanToggle, ProfilePicker } from "./pickers";
 import { SuggestionList } from "./SuggestionList";
 import { useSuggestions } from "./useSuggestions";
 
@@ -35,6 +35,7 @@ export function Composer({
   const [caret, setCaret] = useState<number>();
   const suggestions = useSuggestions(caret === undefined ? "" : text.slice(0, caret));
   const busy = feed !== undefined && feed.state.activity !== "idle";
+  const isAsked = feed?.items.some((item) => item.kind === "question" && item.status === "waiting");
   const isEmpty = !text.trim() && images.length === 0;
   useEffect(() => viewState.set("draft", text), [text]);
 
@@ -130,11 +131,13 @@ export function Composer({
           aria-controls={open ? "suggestions" : undefined}
           aria-activedescendant={open ? `suggestion-${suggestions.active}` : undefined}
           placeholder={
-            busy
-              ? `Enter queues, ${steerKeys} steers`
-              : feed?.state.planMode
-                ? "Describe what to plan"
-                : "Ask, or describe a task"
+            isAsked
+              ? "Type your answer"
+              : busy
+                ? `Enter queues, ${steerKeys} steers`
+                : feed?.state.planMode
+                  ? "Describe what to plan"
+                  : "Ask, or describe a task"
           }
           value={text}
           onChange={(event) => (setText(event.target.value), trackCaret(event))}
@@ -146,6 +149,7 @@ export function Composer({
         <div className="line">
           <IconButton icon="mention" label="Add context" onClick={() => write(`${spaced}@`)} />
           <ModelPicker models={models} />
+          <EffortPicker models={models} />
           <PlanToggle state={feed?.state} />
           <span className="grow" />
           {busy && (
@@ -159,7 +163,7 @@ export function Composer({
             <IconButton
               className="send"
               icon="arrow-up"
-              label={busy ? "Queue" : "Send"}
+              label={busy && !isAsked ? "Queue" : "Send"}
               disabled={isEmpty}
               onClick={() => send({ text: text.trim(), images }, "queue")}
             />

@@ -1,19 +1,32 @@
 import { useState, type ReactNode } from "react";
-import { changeQueued, redoRestore, restored, runSlashCommand } from "../../../../src/protocol/chat";
+import {
+  changeQueued,
+  jobsChanged,
+  listJobs,
+  redoRestore,
+  restoreChanged,
+  runSlashCommand,
+  showJob,
+  stopInBackground,
+  stopJob,
+  type RestoreReport,
+} from "../../../../src/protocol/chat";
 import type { PermissionOverview } from "../../../../src/protocol/chat-screens";
 import type { ConversationState, Task } from "../../../../src/protocol/transcript";
-import { useEvent } from "../../channel";
-import { Button, Icon, IconButton } from "../../controls";
+import { useEvent, useQuery } from "../../channel";
+import { Button, Icon, IconButton, Spinner } from "../../controls";
 import { useAct } from "../actions";
 import type { Feed } from "../transcript/feed";
 
-/** What stays in view above the message box: warnings, the last restore, the checklist and the queue. */
+/** What stays in view above the message box: warnings, the last restore, the checklist, subagents, jobs and the queue. */
 export function Tray({ feed: { state }, permissions }: { feed: Feed; permissions?: PermissionOverview }): ReactNode {
   return (
     <>
       {permissions && <Warning permissions={permissions} />}
       <LastRestore state={state} />
       {state.tasks.length > 0 && <Checklist tasks={state.tasks} />}
+      {state.background.length > 0 && <Background state={state} />}
+      <Jobs />
       {state.queued.length > 0 && <Queue state={state} />}
     </>
   );
@@ -42,15 +55,15 @@ function Warning({ permissions }: { permissions: PermissionOverview }): ReactNod
 
 function LastRestore({ state: { id, activity } }: { state: ConversationState }): ReactNode {
   const act = useAct();
-  const [last, setLast] = useState<{ text: string; canRedo: boolean }>();
-  useEvent(restored, (report) => report.conversationId === id && setLast(report));
-  if (last && activity !== "idle") setLast(undefined);
-  if (!last) return null;
+  const [last, setLast] = useState<RestoreReport>();
+  useEvent(restoreChanged, (report) => report.conversationId === id && setLast(report));
+  if (last && last.stage !== "working" && activity !== "idle") setLast(undefined);
+  if (!last || last.stage === "failed") return null;
   return (
     <div className="banner" role="status">
-      <Icon name="history" />
+      {last.stage === "working" ? <Spinner /> : <Icon name="history" />}
       <span>{last.text}</span>
-      {last.canRedo && <Button onClick={() => act(redoRestore, { conversationId: id })}>Redo</Button>}
+      {last.stage === "restored" && <Button onClick={() => act(redoRestore, { conversationId: id })}>Redo</Button>}
       <IconButton icon="close" label="Dismiss" onClick={() => setLast(undefined)} />
     </div>
   );
@@ -86,17 +99,60 @@ function Checklist({ tasks }: { tasks: Task[] }): ReactNode {
   );
 }
 
+function Background({ state }: { state: ConversationState }): ReactNode {
+  const act = useAct();
+  return (
+    <ul className="tray" aria-label="Subagents in the background">
+      {state.background.map(({ id, role, assignment }) => (
+        <li key={id} className="line small">
+          <Spinner />
+          <span className="ellipsis grow" title={assignment}>
+            {role}: {assignment}
+          </span>
+          <IconButton
+            icon="debug-stop"
+            label={`Stop ${role}`}
+            onClick={() => act(stopInBackground, { conversationId: state.id, id })}
+          />
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Jobs(): ReactNode {
+  const act = useAct();
+  const { data: jobs, refresh } = useQuery(listJobs, {});
+  useEvent(jobsChanged, refresh);
+  if (!jobs?.length) return null;
+  return (
+    <ul className="tray" aria-label="Running jobs">
+      {jobs.map(({ id, command }) => (
+        <li key={id} className="line small">
+          <Icon name="play" className="good" />
+          <span className="ellipsis grow" title={command}>
+            {command}
+          </span>
+          <IconButton icon="terminal" label={`Show the terminal of ${command}`} onClick={() => act(showJob, { id })} />
+          <IconButton icon="debug-stop" label={`Stop ${command}`} onClick={() => act(stopJob, { id })} />
+        </li>
+      ))}
+    </ul>
+  );
+}
+
 function Queue({ state }: { state: ConversationState }): ReactNode {
   const act = useAct();
   return (
     <ul className="tray" aria-label="Queued messages">
-      {state.queued.map(({ id, message, steer }) => (
+      {state.queued.map(({ id, message, steer, held }) => (
         <li key={id} className="line small">
-          <Icon name={steer ? "arrow-up" : "clock"} className="muted" />
+          <Icon name={held ? "debug-pause" : steer ? "arrow-up" : "clock"} className="muted" />
           <span className="ellipsis grow" title={message.text}>
             {message.text || "An image"}
           </span>
-          {steer && state.activity !== "idle" ? (
+          {held && <span className="muted">not sent</span>}
+          {steer ? (
             <span className="muted">steering</span>
           ) : (
             <IconButton

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { runSlashCommand, setPlanMode } from "../../../../src/protocol/chat";
-import { choosePermissions, type PermissionOverview } from "../../../../src/protocol/chat-screens";
-import type { ModelStatus } from "../../../../src/protocol/models";
+import { chooseEffort, choosePermissions, type PermissionOverview } from "../../../../src/protocol/chat-screens";
+import type { EffortChoice, ModelStatus } from "../../../../src/protocol/models";
 import type { ConversationState } from "../../../../src/protocol/transcript";
 import { Icon } from "../../controls";
 import { useAct } from "../actions";
@@ -11,6 +11,8 @@ interface PickerProps<Value extends string> {
   name: string;
   icon: string;
   labels: Labels<Value>;
+  /** All that have a label, unless given. */
+  offered?: Value[];
   value: Value;
   risky: boolean;
   disabled: boolean;
@@ -22,6 +24,7 @@ function Picker<Value extends string>({
   name,
   icon,
   labels,
+  offered = Object.keys(labels) as Value[],
   value,
   risky,
   disabled,
@@ -37,7 +40,7 @@ function Picker<Value extends string>({
         disabled={disabled}
         onChange={({ target }) => onChange(target.value as Value)}
       >
-        {(Object.keys(labels) as Value[]).map((key) => (
+        {offered.map((key) => (
           <option key={key} value={key} title={labels[key].detail}>
             {labels[key].label}
           </option>
@@ -95,6 +98,33 @@ export function ModelPicker({ models }: { models?: ModelStatus }): ReactNode {
       <span className="ellipsis">{name}</span>
       <Icon name="chevron-down" />
     </button>
+  );
+}
+
+const effortLabels: Labels<EffortChoice> = {
+  default: { label: "Auto", detail: "The provider decides how hard the model reasons" },
+  none: { label: "Off", detail: "No reasoning" },
+  low: { label: "Low", detail: "Quick and cheap" },
+  medium: { label: "Medium", detail: "Some reasoning before each step" },
+  high: { label: "High", detail: "Slower and dearer, for hard tasks" },
+  xhigh: { label: "Extra high", detail: "Slower and dearer still" },
+  max: { label: "Max", detail: "All the reasoning that the model can do" },
+};
+
+export function EffortPicker({ models }: { models?: ModelStatus }): ReactNode {
+  const act = useAct();
+  if (!models?.current || !models.efforts.length) return null;
+  return (
+    <Picker
+      name="Reasoning effort"
+      icon="lightbulb"
+      labels={effortLabels}
+      offered={[...new Set(["default" as const, ...models.efforts, models.effort])]}
+      value={models.effort}
+      risky={false}
+      disabled={false}
+      onChange={(effort) => act(chooseEffort, { effort })}
+    />
   );
 }
 

@@ -9,21 +9,27 @@ const settleMs = 200;
 
 function onThemeChange(notify: () => void): () => void {
   const observer = new MutationObserver(notify);
-  observer.observe(document.documentElement, { attributeFilter: ["style"] });
+  observer.observe(document.body, { attributeFilter: ["class"] });
   return () => observer.disconnect();
 }
 
-function useThemeColour(name: string): string {
-  return useSyncExternalStore(onThemeChange, () => document.documentElement.style.getPropertyValue(`--vscode-${name}`));
+function isDarkTheme(): boolean {
+  return !document.body.matches(".vscode-light, .vscode-high-contrast-light");
+}
+
+interface Drawing {
+  src: string;
+  width: number;
 }
 
 /** As an image, in which nothing can run or be fetched. Undefined for what is not a diagram that can be drawn. */
-async function draw(source: string, bg: string, fg: string): Promise<string | undefined> {
+async function draw(source: string, isDark: boolean): Promise<Drawing | undefined> {
   if (source.split("\n").length > maxLines) return undefined;
   try {
-    const { renderMermaidSVG } = await import("beautiful-mermaid");
-    const svg = renderMermaidSVG(source, { bg, fg, padding: 12 }).replace(/^\s*@import .*$/gm, "");
-    return `data:image/svg+xml,${encodeURIComponent(svg)}`;
+    const { initialize, render } = await import("mermaid");
+    initialize({ theme: isDark ? "dark" : "default" });
+    const { svg, width } = await render("diagram", source);
+    return { src: `data:image/svg+xml,${encodeURIComponent(svg)}`, width };
   } catch {
     return undefined;
   }
@@ -31,27 +37,23 @@ async function draw(source: string, bg: string, fg: string): Promise<string | un
 
 /** A Mermaid block, drawn. */
 export function Diagram({ source }: { source: string }): ReactNode {
-  const background = useThemeColour("editor-background");
-  const foreground = useThemeColour("editor-foreground");
-  const [image, setImage] = useState<string>();
+  const isDark = useSyncExternalStore(onThemeChange, isDarkTheme);
+  const [image, setImage] = useState<Drawing>();
   const [fullSize, setFullSize] = useState(false);
   useEffect(() => {
     let current = true;
-    const timer = setTimeout(
-      () => draw(source, background, foreground).then((drawn) => current && setImage(drawn)),
-      settleMs,
-    );
+    const timer = setTimeout(() => draw(source, isDark).then((drawn) => current && setImage(drawn)), settleMs);
     return () => {
       current = false;
       clearTimeout(timer);
     };
-  }, [source, background, foreground]);
+  }, [source, isDark]);
 
   if (!image) return <CodeBlock code={source} />;
   return (
     <div className="card code-block">
       <div className={`diagram ${fullSize ? "" : "fitted"}`} tabIndex={0}>
-        <img src={image} alt={`Diagram: ${source}`} onError={() => setImage(undefined)} />
+        <img {...image} alt={`Diagram: ${source}`} onError={() => setImage(undefined)} />
       </div>
       <div className="hover-actions">
         <CopyButton label="Copy the Mermaid source" text={source} />

@@ -5,10 +5,10 @@ import remarkGfm from "remark-gfm";
 import { splitBlocks } from "./blocks";
 import { CodeBlock } from "./CodeBlock";
 import { Diagram } from "./Diagram";
-import { PlaceLink } from "./PlaceLink";
-import { linkPlaces } from "./places";
+import { PlaceLink, PossiblePlace } from "./PlaceLink";
+import { markPlaces } from "./places";
 
-const plugins = [remarkGfm, linkPlaces];
+const plugins = [remarkGfm, markPlaces];
 
 function decoded(address: string): string {
   try {
@@ -32,6 +32,9 @@ function Link({ href = "", children }: { href?: string; children?: ReactNode }):
 
 const components: Components = {
   a: ({ href, children }) => <Link href={href}>{children}</Link>,
+  span: ({ title = "", className, children }) => (
+    <PossiblePlace text={title}>{className === "inlineCode" ? children : undefined}</PossiblePlace>
+  ),
   // Fetching an image would send its address, which may hold anything, to whoever the text names.
   img: ({ src, alt }) => <Link href={src}>{alt || "image"}</Link>,
   table: ({ children }) => (

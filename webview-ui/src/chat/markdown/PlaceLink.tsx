@@ -2,7 +2,8 @@ import type { ReactNode } from "react";
 import { openPlace } from "../../../../src/protocol/chat";
 import { parsePlace } from "../../../../src/protocol/mentions";
 import { useAct } from "../actions";
-import { isPlace, splitAtPlaces } from "./places";
+import { mayBePlace, splitAtPlaces } from "./places";
+import { useExistingPlace } from "./useExistingPlace";
 
 /** Opens `path:line` in the editor. */
 export function PlaceLink({ place, children }: { place: string; children: ReactNode }): ReactNode {
@@ -19,16 +20,20 @@ export function PlaceLink({ place, children }: { place: string; children: ReactN
   );
 }
 
+/** Text that ends in a link, if its end names a file. With `children`, they are the link, if all of `text` does. */
+export function PossiblePlace({ text, children }: { text: string; children?: ReactNode }): ReactNode {
+  const place = useExistingPlace(text, children !== undefined);
+  if (!place) return children ?? text;
+  return (
+    <>
+      {text.slice(0, -place.length)}
+      <PlaceLink place={place}>{children ?? place}</PlaceLink>
+    </>
+  );
+}
+
 /** Plain text whose places are links. With `whole`, text that is nothing but a path is one too. */
 export function LinkedText({ text, whole }: { text: string; whole?: boolean }): ReactNode {
-  if (whole && isPlace(text)) return <PlaceLink place={text}>{text}</PlaceLink>;
-  return splitAtPlaces(text).map((part, index) =>
-    index % 2 ? (
-      <PlaceLink key={index} place={part}>
-        {part}
-      </PlaceLink>
-    ) : (
-      part
-    ),
-  );
+  if (whole && mayBePlace(text)) return <PossiblePlace text={text}>{text}</PossiblePlace>;
+  return splitAtPlaces(text).map((part, index) => (index % 2 ? <PossiblePlace key={index} text={part} /> : part));
 }

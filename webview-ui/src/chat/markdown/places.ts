@@ -1,44 +1,53 @@
-const name = String.raw`[\p{L}\p{N}_@$+.\[\]-]`;
-const extension = String.raw`\.[A-Za-z]\w{0,9}`;
+// Text alone cannot tell `Makefile:2` from `host:8080`, or where a path with spaces begins. These are only the
+// candidates: one becomes a link when the extension finds its file.
+const inPath = String.raw`[\p{L}\p{N}_@$+.~()[\]/\\-]`;
+const word = `${inPath}{1,300}`;
 const lines = String.raw`:\d+(?:[-–:]\d+)?`;
+const maxSpaces = 5;
 
-/** In prose a path counts only with its line, as `and/or.So` or `Node.js` is none. */
+/** In prose a path counts only with its line. The words before it may be part of it. */
 const inProse = new RegExp(
-  String.raw`(?<![\p{L}\p{N}_@$+.\]/:-])((?!\[)(?:${name}{1,100}/){0,20}${name}{1,100}${extension}${lines})(?!\w)`,
+  String.raw`(?<!${inPath}|:)((?:${word} ){0,${maxSpaces}}(?=${inPath}{0,300}\p{L})${word}${lines})(?!\w)`,
   "u",
 );
-const alone = new RegExp(
-  String.raw`^(?:(?:/?(?:${name}+/)+)${name}*${extension}(?:${lines})?|${name}+${extension}${lines})$`,
-  "u",
-);
+const alone = new RegExp(String.raw`^(?:[A-Za-z]:)?(?:${inPath}| )+(?:${lines})?$`, "u");
 
-/** Splits text so that the odd parts are `path:line` places. */
+/** Splits text so that each odd part ends in what may be a `path:line`. */
 export function splitAtPlaces(text: string): string[] {
   return text.split(inProse);
 }
 
-/** Whether all of a code span is a path with a folder or a line. */
-export function isPlace(text: string): boolean {
-  return text.length < 300 && alone.test(text);
+/** The ends of such a part at which its path may begin, the longest first. */
+export function endsOf(part: string): string[] {
+  return [part, ...[...part.matchAll(/[ ([]/g)].map(({ index }) => part.slice(index + 1))];
+}
+
+/** Whether all of a code span may be a path: it has a folder, an extension or a line. */
+export function mayBePlace(text: string): boolean {
+  return text.length < 300 && /[./\\:]\p{L}|:\d/u.test(text) && alone.test(text);
 }
 
 interface TextTree {
   type: string;
   value?: string;
-  url?: string;
+  data?: object;
   children?: TextTree[];
 }
 
-/** A remark plugin that makes links of places. */
-export function linkPlaces(): (tree: TextTree) => void {
-  const link = (node: TextTree): TextTree => ({ type: "link", url: `./${node.value}`, children: [node] });
+/** A remark plugin that wraps each candidate in a `span`, with its text as the title and its node's type as the class. */
+export function markPlaces(): (tree: TextTree) => void {
+  const marked = (node: TextTree): TextTree => ({
+    type: "place",
+    data: { hName: "span", hProperties: { title: node.value, className: node.type } },
+    children: [node],
+  });
   const visit = (parent: TextTree): void => {
     if (parent.type === "link" || parent.type === "linkReference") return;
     parent.children &&= parent.children.flatMap((node) => {
-      if (node.type === "inlineCode") return isPlace(node.value ?? "") ? link(node) : node;
+      if (node.type === "inlineCode") return mayBePlace(node.value ?? "") ? marked(node) : node;
       if (node.type !== "text") return (visit(node), node);
       return splitAtPlaces(node.value ?? "").map((value, index) =>
-        index % 2 ? link({ type: "text", value }) : { type: "text", value },
+        index % 2 ? marked({ type: "text", value }) : { type: "text", value },
       );
     });
   };

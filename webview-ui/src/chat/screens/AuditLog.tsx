@@ -1,21 +1,28 @@
 import { useState, type ReactNode } from "react";
-import { outcomes, type AuditQuery, type AuditRecord } from "../../../../src/protocol/audit";
+import { outcomes, type AllowedBy, type AuditQuery, type AuditRow } from "../../../../src/protocol/audit";
 import { openOwnFile, readAudit } from "../../../../src/protocol/chat-screens";
 import { useQuery } from "../../channel";
 import { Button, Icon, IconButton } from "../../controls";
 import { useAct } from "../actions";
 import { duration } from "../figures";
-import { summarize } from "../transcript/tool-summary";
 import { Problems } from "./parts";
 
 const pageSize = 200;
-const outcomeIcons: Record<AuditRecord["outcome"], [icon: string, colour: string]> = {
+const outcomeIcons: Record<AuditRow["outcome"], [icon: string, colour: string]> = {
   ok: ["check", "good"],
   cached: ["database", "muted"],
   error: ["error", "bad"],
   denied: ["circle-slash", "warn"],
   rate_limited: ["watch", "warn"],
   cancelled: ["debug-stop", "muted"],
+};
+
+const allowedByLabels: Record<AllowedBy, string> = {
+  user: "Approved by you",
+  rule: "Allowed by one of your rules",
+  mode: "Allowed by the approval mode",
+  sandbox: "Ran unasked in the sandbox",
+  harmless: "Needed no approval",
 };
 
 export function AuditLog(): ReactNode {
@@ -77,9 +84,9 @@ export function AuditLog(): ReactNode {
 }
 
 function Call({
-  record: { time, agent, tool, args, outcome, durationMs, reason },
+  record: { time, agent, tool, args, outcome, allowedBy, durationMs, reason, subject },
 }: {
-  record: AuditRecord;
+  record: AuditRow;
 }): ReactNode {
   const [icon, colour] = outcomeIcons[outcome];
   return (
@@ -90,12 +97,13 @@ function Call({
           <span className="ellipsis">{tool}</span>
           <span className="muted small">{new Date(time).toLocaleTimeString([], { hourCycle: "h23" })}</span>
           <span className="ellipsis muted small about">
-            {[agent, outcome !== "ok" && outcome, summarize(tool, Object(args)).subject].filter(Boolean).join(" · ")}
+            {[agent, outcome !== "ok" && outcome, subject].filter(Boolean).join(" · ")}
           </span>
         </summary>
         <pre className="card output">
           {[
             `${new Date(time).toLocaleString()}, ${duration(durationMs)}, ${outcome}`,
+            allowedBy && allowedByLabels[allowedBy],
             reason,
             JSON.stringify(args, null, 2),
           ]

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import {
   getMcpServers,
   mcpChanged,
@@ -43,6 +43,12 @@ export function McpServers(): ReactNode {
 function Server({ server: { name, source, target, state, error, tools } }: { server: McpServerStatus }): ReactNode {
   const act = useAct();
   const [label, colour] = states[state];
+  const [signIns, setSignIns] = useState(0);
+  const signIn = async (): Promise<void> => {
+    setSignIns((open) => open + 1);
+    await act(signInToMcpServer, { name });
+    setSignIns((open) => open - 1);
+  };
   return (
     <section className="card item" aria-label={name}>
       <div className="line">
@@ -60,9 +66,16 @@ function Server({ server: { name, source, target, state, error, tools } }: { ser
         </p>
       )}
       {state === "signed_out" && (
-        <Button primary onClick={() => act(signInToMcpServer, { name })}>
-          Sign in
-        </Button>
+        <>
+          {signIns > 0 && (
+            <p className="line muted small" role="status">
+              <Spinner /> Finish signing in in your browser.
+            </p>
+          )}
+          <Button primary onClick={signIn}>
+            {signIns ? "Open the sign-in page again" : "Sign in"}
+          </Button>
+        </>
       )}
       {state === "unconfirmed" && (
         <Button primary onClick={() => act(restartMcpServer, { name })}>

@@ -5,6 +5,7 @@ import { useEvent, useQuery } from "../../channel";
 import { Button, IconButton } from "../../controls";
 import { useAct } from "../actions";
 import { GrowingText } from "../composer/GrowingText";
+import { useDraft } from "../useDraft";
 import { DeleteButton, Problems } from "./parts";
 
 const scopeLabels = { project: "This project", user: "All projects" };
@@ -13,7 +14,7 @@ const blank: MemoryDraft = { title: "", content: "", keywords: "", category: "Kn
 export function Memories(): ReactNode {
   const { data, error, refresh } = useQuery(getMemories, {});
   const [query, setQuery] = useState("");
-  const [adding, setAdding] = useState(false);
+  const [adding, setAdding] = useDraft<MemoryDraft>("new memory");
   useEvent(memoriesChanged, refresh);
   const shown = data?.memories.filter(({ title, content, keywords }) =>
     `${title} ${content} ${keywords}`.toLowerCase().includes(query.toLowerCase()),
@@ -29,10 +30,10 @@ export function Memories(): ReactNode {
           value={query}
           onChange={({ target }) => setQuery(target.value)}
         />
-        <IconButton icon="add" label="Add a memory" onClick={() => setAdding(true)} />
+        <IconButton icon="add" label="Add a memory" onClick={() => setAdding(adding ?? blank)} />
       </div>
       <Problems of={[error, ...(data?.problems ?? [])]} />
-      {adding && <MemoryForm memory={blank} onDone={() => setAdding(false)} />}
+      {adding && <MemoryForm draft={adding} setDraft={setAdding} />}
       {shown?.length === 0 && !adding && (
         <p className="muted">
           {query
@@ -49,16 +50,19 @@ export function Memories(): ReactNode {
 
 function MemoryCard({ memory }: { memory: Memory }): ReactNode {
   const act = useAct();
-  const [editing, setEditing] = useState(false);
   const { id, title, content, category, scope, keywords } = memory;
+  const [editing, setEditing] = useDraft<MemoryDraft>(`memory ${scope} ${id}`);
   const name = title || content.slice(0, 40);
-  if (editing)
-    return <MemoryForm memory={{ id, title, content, category, scope, keywords }} onDone={() => setEditing(false)} />;
+  if (editing) return <MemoryForm draft={editing} setDraft={setEditing} />;
   return (
     <section className="card item" aria-label={name}>
       <div className="line">
         <strong className="ellipsis grow">{title}</strong>
-        <IconButton icon="edit" label={`Edit ${name}`} onClick={() => setEditing(true)} />
+        <IconButton
+          icon="edit"
+          label={`Edit ${name}`}
+          onClick={() => setEditing({ id, title, content, category, scope, keywords })}
+        />
         <DeleteButton what={name} onDelete={() => act(deleteMemory, { id })} />
       </div>
       <p className="plain-text">{content}</p>
@@ -69,9 +73,15 @@ function MemoryCard({ memory }: { memory: Memory }): ReactNode {
   );
 }
 
-function MemoryForm({ memory, onDone }: { memory: MemoryDraft; onDone(): void }): ReactNode {
+function MemoryForm({
+  draft,
+  setDraft,
+}: {
+  draft: MemoryDraft;
+  setDraft(next: MemoryDraft | undefined): void;
+}): ReactNode {
   const act = useAct();
-  const [draft, setDraft] = useState(memory);
+  const onDone = (): void => setDraft(undefined);
   const bind = (key: Exclude<keyof MemoryDraft, "id">, label: string): object => ({
     className: "field",
     "aria-label": label,
@@ -79,7 +89,7 @@ function MemoryForm({ memory, onDone }: { memory: MemoryDraft; onDone(): void })
     value: draft[key],
     onChange: ({ target }: { target: { value: string } }) => setDraft({ ...draft, [key]: target.value }),
   });
-  // Escape would close the screen, and what was typed with it.
+  // Escape would close the screen.
   return (
     <div className="card item" onKeyDown={(event) => event.key === "Escape" && event.preventDefault()}>
       <input autoFocus {...bind("title", "Title")} />

@@ -1,8 +1,14 @@
 import { useState, type ReactNode } from "react";
-import { cancelLocalModel, setUpProvider, startLocalModel } from "../../../../src/protocol/chat-screens";
+import {
+  cancelLocalModel,
+  removeProviderKey,
+  setUpProvider,
+  startLocalModel,
+} from "../../../../src/protocol/chat-screens";
 import type { ModelStatus, ProviderInfo } from "../../../../src/protocol/models";
 import { Button, Spinner } from "../../controls";
 import { useAct } from "../actions";
+import { useDraft } from "../useDraft";
 
 export function ModelSetup({
   status: { providers, current },
@@ -11,7 +17,7 @@ export function ModelSetup({
   status: ModelStatus;
   onDone?(): void;
 }): ReactNode {
-  const [chosen, setChosen] = useState(current?.provider);
+  const [chosen = current?.provider, setChosen] = useDraft("provider");
   const offered = providers.filter(({ id }) => id !== "local");
   const provider = offered.find(({ id }) => id === chosen) ?? offered[0];
   return (
@@ -19,15 +25,17 @@ export function ModelSetup({
       <label>
         Provider
         <select className="field" value={provider?.id} onChange={({ target }) => setChosen(target.value)}>
-          {offered.map(({ id, label, ready }) => (
+          {offered.map(({ id, label, ready, keyRefused }) => (
             <option key={id} value={id}>
               {label}
-              {ready ? " (ready)" : ""}
+              {keyRefused ? " (key refused)" : ready ? " (ready)" : ""}
             </option>
           ))}
         </select>
       </label>
-      {provider && <ProviderForm key={provider.id} provider={provider} onDone={onDone} />}
+      {provider && (
+        <ProviderForm key={provider.id} provider={provider} onDone={() => (setChosen(undefined), onDone?.())} />
+      )}
       <div className="or muted small">or, with no key</div>
       <LocalModel onDone={onDone} />
     </div>
@@ -36,18 +44,22 @@ export function ModelSetup({
 
 function ProviderForm({ provider, onDone }: { provider: ProviderInfo; onDone?(): void }): ReactNode {
   const act = useAct();
+  // Drafts are stored in the clear, so a key is none.
   const [apiKey, setApiKey] = useState("");
-  const [address, setAddress] = useState(provider.baseUrl ?? "");
+  const [address = provider.baseUrl ?? "", setAddress] = useDraft(`address ${provider.id}`);
   const [busy, setBusy] = useState(false);
   const ownAddress = address.trim() === (provider.baseUrl ?? "") ? undefined : address.trim();
-  // A gateway at an address of the user's own may want no key.
-  const lacksKey = provider.key === "required" && !provider.ready && !apiKey.trim() && !ownAddress;
+  // A key belongs to its address. A gateway at an address of the user's own may want none.
+  const keySource = ownAddress === undefined ? provider.keySource : undefined;
+  const lacksKey = provider.key === "required" && !keySource && !provider.ready && !apiKey.trim() && !ownAddress;
   const lacksAddress = provider.baseUrl !== undefined && !address.trim();
   const blocked = busy || lacksKey || lacksAddress;
   const connect = async (): Promise<void> => {
     setBusy(true);
-    if (await act(setUpProvider, { provider: provider.id, apiKey: apiKey.trim() || undefined, baseUrl: ownAddress }))
+    if (await act(setUpProvider, { provider: provider.id, apiKey: apiKey.trim() || undefined, baseUrl: ownAddress })) {
+      setAddress(undefined);
       onDone?.();
+    }
     setBusy(false);
   };
   return (
@@ -73,15 +85,27 @@ function ProviderForm({ provider, onDone }: { provider: ProviderInfo; onDone?():
             className="field"
             type="password"
             autoComplete="off"
-            placeholder={
-              provider.ready && provider.key === "required"
-                ? "Leave empty to keep the key"
-                : "Kept in the editor's secret storage"
-            }
+            placeholder={keySource ? "Leave empty to keep the key" : "Kept in the editor's secret storage"}
             value={apiKey}
             onChange={({ target }) => setApiKey(target.value)}
           />
         </label>
+      )}
+      {keySource && (
+        <p className={`line small ${provider.keyRefused ? "warn" : "muted"}`}>
+          <span className="grow">
+            {keySource === "stored" ? "A key is stored for this address" : `The key comes from ${keySource}`}
+            {provider.keyRefused ? ", and was refused." : "."}
+          </span>
+          {keySource === "stored" && (
+            <Button onClick={() => act(removeProviderKey, { provider: provider.id })}>Remove key</Button>
+          )}
+        </p>
+      )}
+      {provider.signIn && !keySource && (
+        <p className="muted small">
+          {provider.key === "none" ? "It uses" : "With no key, it uses"} {provider.signIn.replaceAll("`", "")}.
+        </p>
       )}
       <Button primary disabled={blocked} onClick={connect}>
         {busy && <Spinner />} Connect

@@ -62,8 +62,12 @@ export function Permissions({ permissions }: { permissions: PermissionOverview }
           ))}
         </ul>
       </div>
+      <p className="muted small">
+        permissions.json blocks tools and commands. To keep files from the agent, name them in .codebuddyignore.
+      </p>
       <div className="buttons">
         <Button onClick={() => act(openOwnFile, { file: "permissions" })}>Edit permissions.json</Button>
+        <Button onClick={() => act(openOwnFile, { file: "ignore" })}>Edit .codebuddyignore</Button>
         <Button onClick={() => act(runSlashCommand, { name: "audit" })}>Audit log</Button>
       </div>
     </>

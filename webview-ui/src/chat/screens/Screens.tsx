@@ -5,12 +5,14 @@ import type { PermissionOverview } from "../../../../src/protocol/chat-screens";
 import type { ModelStatus } from "../../../../src/protocol/models";
 import { IconButton } from "../../controls";
 import { ConversationChanges } from "../../review";
+import { returnFocus } from "../composer/focus";
 import { AuditLog } from "./AuditLog";
 import { History } from "./History";
 import { McpServers } from "./McpServers";
 import { Memories } from "./Memories";
 import { ModelSetup } from "./ModelSetup";
 import { Permissions } from "./Permissions";
+import { Rules } from "./Rules";
 
 interface Props {
   screen: Exclude<Screen, "chat">;
@@ -35,6 +37,8 @@ function content({ screen, conversationId, models, permissions, onClose }: Props
       return ["Memory", <Memories />];
     case "mcp":
       return ["MCP servers", <McpServers />];
+    case "rules":
+      return ["Rules and hooks", <Rules />];
     case "changes":
       return ["Changes", conversationId && <ConversationChanges conversationId={conversationId} />];
   }
@@ -46,9 +50,7 @@ export function Screens(props: Props): ReactNode {
   const frame = useRef<HTMLElement>(null);
   useEffect(() => {
     (frame.current?.querySelector<HTMLElement>("input[type=search]") ?? frame.current)?.focus();
-    return () => {
-      if (document.hasFocus()) document.querySelector<HTMLElement>(".composer textarea")?.focus();
-    };
+    return returnFocus;
   }, []);
   return (
     <section

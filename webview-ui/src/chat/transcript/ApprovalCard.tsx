@@ -1,7 +1,8 @@
-import { useState, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import type { ApprovalAnswer } from "../../../../src/protocol/permissions";
 import { Button, Icon } from "../../controls";
 import { isSubmit } from "../composer/GrowingText";
+import { useDraft } from "../useDraft";
 import type { ItemOf } from "./feed";
 
 /** Characters that would hide or reorder part of a command are spelled out. */
@@ -18,7 +19,7 @@ export function ApprovalCard({
   onAnswer(answer: ApprovalAnswer): void;
 }): ReactNode {
   const { request, status, answer } = item;
-  const [reason, setReason] = useState("");
+  const [reason = "", setReason] = useDraft(item.id);
   const deny = (): void => onAnswer({ choice: "deny", reason: reason.trim() || undefined });
   if (status !== "waiting") {
     const verdict = answer

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Icon } from "../../controls";
+import { Icon, IconButton } from "../../controls";
 import { CopyButton } from "../markdown/CodeBlock";
 import { Markdown } from "../markdown/Markdown";
 import type { ItemOf } from "./feed";
@@ -8,10 +8,12 @@ export function AssistantMessage({
   item,
   open,
   onToggle,
+  onFork,
 }: {
   item: ItemOf<"assistant">;
   open: boolean;
   onToggle(): void;
+  onFork(): void;
 }): ReactNode {
   const reasoning = item.reasoning.trim();
   const isThinking = item.streaming && !item.text;
@@ -38,6 +40,7 @@ export function AssistantMessage({
           {!item.streaming && (
             <div className="hover-actions">
               <CopyButton label="Copy answer" text={item.text} />
+              {!item.parentId && <IconButton icon="repo-forked" label="Fork from this answer" onClick={onFork} />}
             </div>
           )}
         </div>

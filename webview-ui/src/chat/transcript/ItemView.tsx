@@ -1,9 +1,10 @@
 import { memo, type ReactNode } from "react";
-import { answerItem, applyFix } from "../../../../src/protocol/chat";
+import { answerItem, applyFix, editPlan, forkConversation } from "../../../../src/protocol/chat";
 import type { Answer, Fix, TranscriptItem } from "../../../../src/protocol/transcript";
 import { Button, Icon } from "../../controls";
-import { ReviewCard } from "../../review";
+import { ReceiptCard, ReviewCard } from "../../review";
 import { useAct } from "../actions";
+import { returnFocus } from "../composer/focus";
 import { usageLine } from "../figures";
 import { ApprovalCard } from "./ApprovalCard";
 import { AssistantMessage } from "./AssistantMessage";
@@ -29,13 +30,22 @@ export const ItemView = memo(function ItemView({
   onToggle,
 }: Props): ReactNode {
   const act = useAct();
-  const answer = (answer: Answer): void => void act(answerItem, { conversationId, itemId: item.id, answer });
+  const answer = (answer: Answer): void => {
+    returnFocus();
+    void act(answerItem, { conversationId, itemId: item.id, answer });
+  };
   const fold = { open, onToggle: () => onToggle(item.id) };
   switch (item.kind) {
     case "user":
       return <UserMessage item={item} conversationId={conversationId} />;
     case "assistant":
-      return <AssistantMessage item={item} {...fold} />;
+      return (
+        <AssistantMessage
+          item={item}
+          {...fold}
+          onFork={() => act(forkConversation, { conversationId, itemId: item.id })}
+        />
+      );
     case "tool":
       return <ToolCard item={item} steps={steps} {...fold} />;
     case "approval":
@@ -51,9 +61,22 @@ export const ItemView = memo(function ItemView({
     case "question":
       return <QuestionCard item={item} onAnswer={(text) => answer({ kind: "question", text })} />;
     case "plan":
-      return <PlanCard item={item} onAnswer={(approved, text) => answer({ kind: "plan", approved, text })} />;
+      return (
+        <PlanCard
+          item={item}
+          onEdit={(text) => act(editPlan, { conversationId, itemId: item.id, text })}
+          onAnswer={(approved, text) => answer({ kind: "plan", approved, text })}
+        />
+      );
     case "notice":
-      return <Notice item={item} onFix={isLast ? (fix) => act(applyFix, { conversationId, fix }) : undefined} />;
+      return (
+        <Notice
+          item={item}
+          onFix={isLast ? (fix) => (returnFocus(), act(applyFix, { conversationId, fix })) : undefined}
+        />
+      );
+    case "receipt":
+      return <ReceiptCard item={item} conversationId={conversationId} />;
     case "usage":
       return (
         <div className="usage muted" title="This turn's tokens and cost">

@@ -1,7 +1,8 @@
-import { useState, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { Button, Icon } from "../../controls";
 import { GrowingText, isSubmit } from "../composer/GrowingText";
 import { Markdown } from "../markdown/Markdown";
+import { useDraft } from "../useDraft";
 import type { ItemOf } from "./feed";
 
 export function QuestionCard({
@@ -11,7 +12,7 @@ export function QuestionCard({
   item: ItemOf<"question">;
   onAnswer(text: string): void;
 }): ReactNode {
-  const [own, setOwn] = useState("");
+  const [own = "", setOwn] = useDraft(item.id);
   const waiting = item.status === "waiting";
   return (
     <section className={`card asking ${waiting ? "" : "settled"}`} aria-label="Question">
@@ -38,7 +39,7 @@ export function QuestionCard({
         </>
       ) : (
         <p className="line muted">
-          <Icon name="reply" /> {item.answer ?? "Not answered"}
+          <Icon name="reply" /> {item.answer ?? (own ? `Not sent: ${own}` : "Not answered")}
         </p>
       )}
     </section>

@@ -6,7 +6,6 @@ import { Picture } from "../composer/images";
 import { duration } from "../figures";
 import { LinkedText } from "../markdown/PlaceLink";
 import type { ItemOf } from "./feed";
-import { summarize } from "./tool-summary";
 
 const liveLines = 8;
 const maxShownCharacters = 20_000;
@@ -29,7 +28,7 @@ export function ToolCard({
   open: boolean;
   onToggle(): void;
 }): ReactNode {
-  const { icon, label, subject } = summarize(item.name, item.args);
+  const { icon, label, subject } = item.display ?? { icon: "tools", label: item.name, subject: "" };
   const running = item.status === "running";
   const remark = item.status === "running" ? undefined : remarks[item.status];
   return (

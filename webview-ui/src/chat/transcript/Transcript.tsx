@@ -26,7 +26,7 @@ export function Transcript({ feed: { items, hidden, state } }: { feed: Feed }): 
     getItemKey: useCallback((index: number) => rows[index]?.item.id ?? index, [rows]),
     estimateSize: () => guessedHeight,
     initialOffset: () => rows.length * guessedHeight,
-    // A row that holds the focus or a half-written answer stays, wherever the user scrolls.
+    // A row that holds the focus or waits for an answer stays, wherever the user scrolls.
     rangeExtractor: useCallback(
       (range: Range) => {
         const kept = rows.flatMap(({ item }, index) => (isWaiting(item) || item.id === focusedId ? [index] : []));

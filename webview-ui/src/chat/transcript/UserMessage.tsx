@@ -1,17 +1,24 @@
 import { useState, type ReactNode } from "react";
-import { openPlace, rerunMessage, restoreTurn } from "../../../../src/protocol/chat";
+import { forkConversation, openPlace, rerunMessage, restoreTurn } from "../../../../src/protocol/chat";
 import { findMentions } from "../../../../src/protocol/mentions";
 import { restoreChoices, type Attachment, type Restored } from "../../../../src/protocol/transcript";
 import { Button, Icon, IconButton } from "../../controls";
 import { useAct } from "../actions";
+import { returnFocus } from "../composer/focus";
 import { GrowingText, isSubmit } from "../composer/GrowingText";
 import { Picture } from "../composer/images";
 import { CopyButton } from "../markdown/CodeBlock";
+import { useDraft } from "../useDraft";
 import type { ItemOf } from "./feed";
 
 interface Props {
   item: ItemOf<"user">;
   conversationId: string;
+}
+
+interface Edit {
+  text: string;
+  restoreFiles: boolean;
 }
 
 const restoreLabels: Record<Restored, string> = {
@@ -23,9 +30,11 @@ const restoreLabels: Record<Restored, string> = {
 export function UserMessage({ item, conversationId }: Props): ReactNode {
   const act = useAct();
   const [doing, setDoing] = useState<"editing" | "restoring">();
+  const [edit, setEdit] = useDraft<Edit>(item.id);
   const { text, images = [], attachments = [] } = item.message;
   const done = (): void => setDoing(undefined);
-  if (doing === "editing") return <MessageEditor item={item} conversationId={conversationId} onDone={done} />;
+  if (edit)
+    return <MessageEditor {...{ item, conversationId, edit }} takesFocus={doing === "editing"} onChange={setEdit} />;
   return (
     <div className="said" onKeyDown={({ key }) => key === "Escape" && done()}>
       {item.steering && <div className="muted small">Steering</div>}
@@ -42,14 +51,23 @@ export function UserMessage({ item, conversationId }: Props): ReactNode {
       )}
       <div className="hover-actions">
         <CopyButton label="Copy message" text={text} />
+        <IconButton
+          icon="repo-forked"
+          label="Fork from this message"
+          onClick={() => act(forkConversation, { conversationId, itemId: item.id })}
+        />
         {!item.steering && (
           <>
-            <IconButton icon="edit" label="Edit and run again" onClick={() => setDoing("editing")} />
+            <IconButton
+              icon="edit"
+              label="Edit and run again"
+              onClick={() => (setDoing("editing"), setEdit({ text, restoreFiles: true }))}
+            />
             <IconButton
               icon="discard"
               label="Restore to before this message"
               aria-expanded={doing === "restoring"}
-              onClick={() => setDoing(doing ? undefined : "restoring")}
+              onClick={() => setDoing(doing === "restoring" ? undefined : "restoring")}
             />
           </>
         )}
@@ -91,10 +109,17 @@ function AttachmentChip({ label, text }: Attachment): ReactNode {
   );
 }
 
-function MessageEditor({ item, conversationId, onDone }: Props & { onDone(): void }): ReactNode {
+interface EditorProps extends Props {
+  edit: Edit;
+  /** A draft that comes back into view leaves the focus where it is. */
+  takesFocus: boolean;
+  onChange(edit: Edit | undefined): void;
+}
+
+function MessageEditor({ item, conversationId, edit, takesFocus, onChange }: EditorProps): ReactNode {
   const act = useAct();
-  const [text, setText] = useState(item.message.text);
-  const [restoreFiles, setRestoreFiles] = useState(true);
+  const { text, restoreFiles } = edit;
+  const onDone = (): void => (onChange(undefined), returnFocus());
   const [busy, setBusy] = useState(false);
   const run = async (): Promise<void> => {
     if (busy || !text.trim()) return;
@@ -105,15 +130,19 @@ function MessageEditor({ item, conversationId, onDone }: Props & { onDone(): voi
   return (
     <div className="said" onKeyDown={({ key }) => key === "Escape" && onDone()}>
       <GrowingText
-        autoFocus
+        autoFocus={takesFocus}
         className="field"
         aria-label="Edited message"
         value={text}
-        onChange={({ target }) => setText(target.value)}
+        onChange={({ target }) => onChange({ ...edit, text: target.value })}
         onKeyDown={(event) => isSubmit(event) && run()}
       />
       <label className="check small">
-        <input type="checkbox" checked={restoreFiles} onChange={({ target }) => setRestoreFiles(target.checked)} />
+        <input
+          type="checkbox"
+          checked={restoreFiles}
+          onChange={({ target }) => onChange({ ...edit, restoreFiles: target.checked })}
+        />
         Undo the file changes made since
       </label>
       <div className="buttons">

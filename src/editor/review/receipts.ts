@@ -1,0 +1,146 @@
+import * as vscode from "vscode";
+import type { Conversation } from "../../agent/chat";
+import type { Core } from "../../app/core";
+import { ToolError } from "../../base/errors";
+import { shorten } from "../../base/words";
+import {
+  checkTurn,
+  copyReceipt,
+  findCulprit,
+  isReceiptStale,
+  loadHunkCalls,
+  loadHunkMarks,
+  receiptsChanged,
+  writeTestFor,
+  type Culprit,
+  type Receipt,
+} from "../../protocol/receipt";
+import { headlineOf, receiptMarkdown } from "../../services/verify/receipt";
+import type { EditorApp } from "../app";
+import { registerCommand } from "../host/commands";
+import { callTool } from "../host/tool-calls";
+
+/** Files change in bursts, as in a checkout. */
+const settleMs = 300;
+
+/** Calls a tool under a notification that can cancel it. Undefined if it was cancelled. */
+async function withProgress<Data>(core: Core, title: string, tool: string, args: object): Promise<Data | undefined> {
+  const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
+  return vscode.window.withProgress(options, async (_progress, token) => {
+    const stop = new AbortController();
+    token.onCancellationRequested(() => stop.abort());
+    const { data, text } = await callTool(core, tool, args, stop.signal);
+    if (!data && !stop.signal.aborted) throw new ToolError(text);
+    return data as Data | undefined;
+  });
+}
+
+async function verifyChange(core: Core): Promise<void> {
+  const choices = [
+    { label: "The uncommitted change", args: async () => ({}) },
+    {
+      label: "This branch",
+      description: "all since it left another",
+      async args() {
+        const base = await vscode.window.showInputBox({
+          prompt: "The branch or commit to compare with",
+          value: "main",
+        });
+        return base ? { base } : undefined;
+      },
+    },
+    ...(await core.checkpoints.list())
+      .slice(0, 1)
+      .map(({ turnId }) => ({ label: "The last turn", args: async () => ({ turn: turnId }) })),
+  ];
+  const args = await (await vscode.window.showQuickPick(choices, { title: "Verify" }))?.args();
+  const receipt =
+    args && (await withProgress<Receipt>(core, "Running the tests that reach the change", "verify", args));
+  if (!receipt) return;
+  const isWell = receipt.verdict === "passed" || receipt.verdict === "unchanged";
+  const tell = isWell ? vscode.window.showInformationMessage : vscode.window.showWarningMessage;
+  void tell(headlineOf(receipt), "Show Receipt", "Copy as Markdown").then(async (choice) => {
+    const content = receiptMarkdown(receipt, await core.verifier.isStale(receipt));
+    if (choice === "Copy as Markdown") await vscode.env.clipboard.writeText(content);
+    else if (choice)
+      await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ language: "markdown", content }));
+  });
+}
+
+async function offerToUndoCulprit(core: Core, test: string): Promise<void> {
+  const culprit = await withProgress<Culprit>(core, "Looking for the hunk that broke the test", "bisect_test", {
+    test,
+  });
+  if (!culprit) return;
+  const { hunks, undo } = culprit;
+  const detail = [
+    ...hunks.map(({ path, line, diff }) => `${path}:${line}\n${shorten(diff, 600)}`),
+    undo
+      ? "The test passes without it."
+      : "Later changes stand in the way, so undoing it alone does not mend the test.",
+  ].join("\n\n");
+  const buttons = undo ? ["Keep It", "Undo Only This"] : [];
+  if (
+    (await vscode.window.showWarningMessage(`This broke ${test}`, { modal: true, detail }, ...buttons)) !==
+    "Undo Only This"
+  )
+    return;
+  const { isError, text } = await callTool(core, "patch", { diff: undo }, new AbortController().signal);
+  if (isError) throw new ToolError(text);
+}
+
+/** Serves the receipts in the chat, their marks in the review, and the palette's command. */
+export function registerReceipts({ core, sidebar, subscriptions, ask }: EditorApp): void {
+  const conversationOf = async (id: string): Promise<Conversation> => (await core.conversations()).open(id);
+  let watcher: vscode.Disposable | undefined;
+  let timer: NodeJS.Timeout | undefined;
+  const announce = (): void => {
+    timer ??= setTimeout(() => {
+      timer = undefined;
+      sidebar.emit(receiptsChanged, null);
+    }, settleMs);
+  };
+  /** Files are watched only once a receipt is on show. */
+  const watch = (): void => {
+    if (watcher) return;
+    const files = vscode.workspace.createFileSystemWatcher("**/*");
+    watcher = vscode.Disposable.from(
+      files,
+      files.onDidChange(announce),
+      files.onDidCreate(announce),
+      files.onDidDelete(announce),
+    );
+    subscriptions.push(watcher);
+  };
+  const stateOf = async (row: { conversationId: string; itemId: string }): Promise<[Receipt, isStale: boolean]> => {
+    const conversation = await conversationOf(row.conversationId);
+    const item = conversation.items.find(({ id }) => id === row.itemId);
+    if (item?.kind !== "receipt" || !item.receipt) throw new ToolError("This receipt is no longer stored.");
+    watch();
+    return [item.receipt, await (await conversation.verifier()).isStale(item.receipt)];
+  };
+
+  sidebar.handle(isReceiptStale, async (row) => (await stateOf(row))[1]);
+  sidebar.handle(copyReceipt, async (row) => vscode.env.clipboard.writeText(receiptMarkdown(...(await stateOf(row)))));
+  sidebar.handle(checkTurn, async ({ conversationId, itemId }) =>
+    (await conversationOf(conversationId)).verify(itemId),
+  );
+  sidebar.handle(findCulprit, ({ test }) => offerToUndoCulprit(core, test));
+  sidebar.handle(writeTestFor, ({ symbol, path, line }) => {
+    const text = `Write a test that runs ${symbol} at ${path}:${line}, which no test reaches. It must fail if that code is wrong.`;
+    void ask({ text });
+  });
+  sidebar.handle(loadHunkMarks, async (source) => {
+    const marks = await core.verifier.marksFor(source);
+    if (Object.keys(marks.findings).length) watch();
+    return marks;
+  });
+  sidebar.handle(loadHunkCalls, ({ changeSetId }) => core.verifier.callsBetweenHunks(changeSetId));
+
+  subscriptions.push(
+    registerCommand("verify", () => verifyChange(core)),
+    core.verifier.onDidVerify(announce),
+    core.reviews.onDidChange(announce),
+    { dispose: () => clearTimeout(timer) },
+  );
+}

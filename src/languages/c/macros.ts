@@ -1,0 +1,43 @@
+// Macros are not expanded. Those that only decorate a declaration are blanked, since the grammar cannot tell them from types.
+import { firstBranches } from "../shared/queried/preprocessor";
+import { blank, type Span } from "../shared/syntax/snapshot";
+
+const macro = String.raw`(?:_*[A-Z][A-Z\d]*(?:_[A-Z\d]*)+|[A-Z]{3,}|__\w+)`;
+const macroArguments = String.raw`(?:\((?:[^()\n]|\([^()\n]*\))*\))?`;
+/** Comes first in each pattern, so that what stands before a place is looked at only where a macro may begin. */
+const atMacro = String.raw`\b(?=[A-Z_])`;
+const decorations = [
+  // `class KIT_API Gauge {`
+  String.raw`(?<=\b(?:class|struct|union|enum)\s+)${macro}${macroArguments}(?=\s+(?!final\b)\w+\s*(?:final\s*)?(?:[{]|:(?!:)))`,
+  // `KIT_API kit_status kit_open(`, and the same after `static`
+  String.raw`(?<=^[ \t]*(?:(?:static|inline|extern|virtual|friend|${macro})[ \t]+)*)${macro}${macroArguments}(?=\s+(?!return\b|else\b)[\w:<>,]+[\s*&]+[\w\s:<>,*&]*?[\w~]+\s*\((?![^;{}]*\)\s*[,)]))`,
+  // `int WINAPI open(`
+  String.raw`(?<=^[ \t]*(?:\w+ )*(?!(?:return|else|static|inline|extern|const|virtual|explicit|new|struct|enum|case|throw|unsigned|typedef|do)\b)\b[a-z]\w*[ *]+)${macro}(?=\s+[a-z]\w*\s*\()`,
+  // `void lock() const NOEXCEPT;` and `int count GUARDED_BY(mutex);`
+  String.raw`(?<=\)\s*(?:const\s+)?)(?<!\b(?:if|for|while)\s*\(.{0,200}\)\s*|[=(,]\s*\([^()]*\)\s*|return .{0,200})${macro}${macroArguments}(?=\s*(?:[{;]|:(?!:)|= ?(?:0|default|delete)|override))`,
+  String.raw`(?<=\w )(?:\w*GUARDED_BY|\w*ATTRIBUTE_\w+|\w*_UNUSED)${macroArguments}(?=\s*[;=,)])`,
+].map((source) => new RegExp(atMacro + source, "gm"));
+/** `KIT_BEGIN_NAMESPACE` or `Q_OBJECT`, alone on its line. */
+const loneMacro = new RegExp(
+  String.raw`${atMacro}(?<=(?:^|[;{}:/]|^#.*)\s*\n[ \t]*)${macro}${macroArguments}[ \t\r]*$(?!\s*[{,)}])`,
+  "gm",
+);
+const directive = /^[ \t]*#(?:.*\\\r?\n)*.*/gm;
+
+export function withoutDecorations(source: string, errors: Span[]): string {
+  const isNearError = (start: number, end: number): boolean =>
+    errors.some((it) => it.start <= end + 200 && it.end >= start - 200);
+  let text = errors.length
+    ? firstBranches(source, (start, end) => !isNearError(start, end) || isIncludeGuard(source, start, end))
+    : source;
+  const code = text.replace(directive, blank);
+  const blankIfCode = (found: string, at: number): string => (code[at] !== " " ? blank(found) : found);
+  for (const pattern of decorations) text = text.replace(pattern, blankIfCode);
+  return text.replace(loneMacro, (found, at: number) =>
+    isNearError(at, at + found.length) ? blankIfCode(found, at) : found,
+  );
+}
+
+function isIncludeGuard(source: string, start: number, end: number): boolean {
+  return end - start > source.length / 2 && /^\s*#\s*ifndef/.test(source.slice(start, start + 30));
+}

@@ -1,0 +1,18 @@
+import type { QuerySyntax } from "../shared/queried/syntax";
+import { withoutDecorations } from "./macros";
+import queries from "./queries.scm";
+import { resolution } from "./resolution";
+
+const isStatic = (prefix: string): boolean => /\bstatic\b/.test(prefix);
+
+export const syntax: QuerySyntax = {
+  queries,
+  prepare: withoutDecorations,
+  imports: (text) => [{ specifier: /["<]([^">]*)/.exec(text)?.[1] ?? "" }],
+  isExported: (prefix) => !isStatic(prefix),
+  isFileLocal: (prefix) => isStatic(prefix) && !/\binline\b/i.test(prefix),
+  isTest: (prefix, { name }, isTestFile) =>
+    /^(TYPED_)?TEST(_[FP])?\(/.test(prefix) || (isTestFile && /^test/i.test(name)),
+
+  rules: resolution,
+};

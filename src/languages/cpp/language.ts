@@ -1,0 +1,15 @@
+import { clangd, nativeStackTrace } from "../c/language";
+import { vscodeGrammar, type Language } from "../shared/language";
+import { queried } from "../shared/queried/load";
+
+export const cpp: Language = {
+  id: "cpp",
+  aliases: ["c++"],
+  extensions: [".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx"],
+  grammar: vscodeGrammar("cpp"),
+  isNative: true,
+  readAs: (source) => (/^\s*@(interface|protocol)\b/m.test(source) ? "objc" : undefined),
+  server: clangd,
+  stackTrace: nativeStackTrace,
+  ...queried(() => import("./syntax")),
+};

@@ -1,0 +1,32 @@
+import type { MigrationFacts } from "../shared/analysis";
+
+export const migration: MigrationFacts = {
+  libraries: {
+    "web server": "Microsoft.AspNetCore",
+    "HTTP client": "System.Net.Http",
+    JSON: "System.Text.Json Newtonsoft.Json",
+    YAML: "YamlDotNet",
+    validation: "FluentValidation",
+    ORM: "Microsoft.EntityFrameworkCore",
+    PostgreSQL: "Npgsql",
+    SQLite: "Microsoft.Data.Sqlite",
+    MongoDB: "MongoDB.Driver",
+    Redis: "StackExchange.Redis",
+    Kafka: "Confluent.Kafka",
+    files: "System.IO",
+    processes: "System.Diagnostics",
+    dates: "System.DateTimeOffset",
+    "regular expressions": "System.Text.RegularExpressions",
+    hashing: "System.Security.Cryptography",
+    logging: "Microsoft.Extensions.Logging",
+    "command line": "System.CommandLine",
+    UUIDs: "System.Guid",
+    "web tokens": "System.IdentityModel.Tokens.Jwt",
+    templates: "Scriban",
+    concurrency: "System.Threading",
+    mathematics: "System.Math",
+    tests: "Xunit",
+  },
+  has: ["unsafe"],
+  lacks: ["eval", "multipleInheritance", "keywordArguments", "channels", "dom"],
+};

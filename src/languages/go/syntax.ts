@@ -1,0 +1,20 @@
+import { posix } from "node:path";
+import type { QuerySyntax } from "../shared/queried/syntax";
+import queries from "./queries.scm";
+import { resolution } from "./resolution";
+
+export const syntax: QuerySyntax = {
+  queries,
+  ownerDeclaresParameters: true,
+  markers: (source) => /^\/\/go:build .*/m.exec(source) ?? [],
+  entryPoints: ["init"],
+  imports(text) {
+    const [, alias, specifier = ""] = /^([\w.]+)?\s*["`](.*)["`]/.exec(text) ?? [];
+    const name = posix.basename(specifier.replace(/[/.]v\d+$/, "")).replace(/^go-|-go$|-/g, "");
+    return [{ specifier, as: alias === "." ? "*" : (alias ?? name) }];
+  },
+  isExported: (_prefix, name) => /^\p{Lu}/u.test(name),
+  isTest: (_prefix, { name }, isTestFile) => isTestFile && /^(Test|Benchmark|Fuzz|Example)/.test(name),
+
+  rules: resolution,
+};

@@ -1,0 +1,6 @@
+import { migration } from "../java/migration";
+import type { LanguageAnalysis } from "../shared/analysis";
+
+export const analysis: LanguageAnalysis = {
+  migration,
+};

@@ -1,0 +1,32 @@
+import type { MigrationFacts } from "../shared/analysis";
+
+export const migration: MigrationFacts = {
+  libraries: {
+    "web server": "fastapi flask django starlette",
+    "HTTP client": "httpx requests aiohttp urllib",
+    JSON: "json orjson",
+    YAML: "yaml",
+    validation: "pydantic marshmallow",
+    ORM: "sqlalchemy sqlmodel peewee",
+    PostgreSQL: "psycopg psycopg2 asyncpg",
+    SQLite: "sqlite3",
+    MongoDB: "pymongo",
+    Redis: "redis",
+    Kafka: "confluent_kafka kafka",
+    files: "pathlib os shutil tempfile io",
+    processes: "subprocess",
+    dates: "datetime time dateutil",
+    "regular expressions": "re",
+    hashing: "hashlib hmac secrets",
+    logging: "logging structlog",
+    "command line": "argparse click typer",
+    UUIDs: "uuid",
+    "web tokens": "jwt",
+    templates: "jinja2",
+    concurrency: "asyncio threading concurrent",
+    mathematics: "math random",
+    tests: "pytest unittest",
+  },
+  has: ["eval", "multipleInheritance", "keywordArguments"],
+  lacks: ["channels", "dom", "unsafe"],
+};

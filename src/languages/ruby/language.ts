@@ -1,0 +1,16 @@
+import { vscodeGrammar, type Language } from "../shared/language";
+import { queried } from "../shared/queried/load";
+
+export const ruby: Language = {
+  id: "ruby",
+  extensions: [".rb"],
+  grammar: vscodeGrammar("ruby"),
+  tokens: { comment: String.raw`#(?!\{).*` },
+  isScript: true,
+  constructorNames: ["initialize"],
+  stackTrace: {
+    frames: [/(?<![^\s"[])(?<path>[^\s"[]+\.(?:rb|rake)):(?<line>\d+):in [`'](?:[\w ()]+ in )?(?<name>[^'\n]+)'/],
+  },
+  ...queried(() => import("./syntax")),
+  analysis: async () => (await import("./analysis")).analysis,
+};

@@ -1,0 +1,32 @@
+import type { MigrationFacts } from "../shared/analysis";
+
+export const migration: MigrationFacts = {
+  libraries: {
+    "web server": "axum actix_web",
+    "HTTP client": "reqwest",
+    JSON: "serde_json",
+    YAML: "yaml_rust2",
+    validation: "validator",
+    ORM: "diesel sea_orm",
+    PostgreSQL: "sqlx tokio_postgres",
+    SQLite: "rusqlite",
+    MongoDB: "mongodb",
+    Redis: "redis",
+    Kafka: "rdkafka",
+    files: "std::fs",
+    processes: "std::process",
+    dates: "chrono",
+    "regular expressions": "regex",
+    hashing: "sha2 ring",
+    logging: "tracing log",
+    "command line": "clap",
+    UUIDs: "uuid",
+    "web tokens": "jsonwebtoken",
+    templates: "minijinja tera",
+    concurrency: "tokio",
+    mathematics: "std::f64",
+    tests: "#[test]",
+  },
+  has: ["unsafe"],
+  lacks: ["eval", "reflection", "exceptions", "generators", "decorators", "inheritance", "keywordArguments", "dom"],
+};

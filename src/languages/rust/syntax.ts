@@ -1,0 +1,52 @@
+import type { Imported, QuerySyntax } from "../shared/queried/syntax";
+import { Op, Term } from "../shared/terms/terms";
+import { macrosAsCalls } from "./macros";
+import queries from "./queries.scm";
+import { resolution } from "./resolution";
+
+export const syntax: QuerySyntax = {
+  queries,
+  prepare: macrosAsCalls,
+  types: {
+    transparent:
+      /^(Box|Rc|Arc|Cow|Pin|Ref|RefMut|MutexGuard|RwLock(Read|Write)Guard|ManuallyDrop|Lazy(Lock|Cell)?|Future)$/,
+  },
+  self: ["self"],
+  ownClass: ["Self"],
+  imports(text) {
+    const declared = /\bmod\s+(\w+)\s*;/.exec(text)?.[1];
+    if (declared) return [{ specifier: `mod ${declared}`, as: declared }];
+    return useTree(
+      text
+        .replace(/\/\/.*/g, "")
+        .replace(/^[^]*?\buse\b/, "")
+        .match(/\w+|[{},*]/g) ?? [],
+      [],
+    );
+  },
+  qualifier(path, isInsideModule) {
+    const isOuter = path[0] === "super" && isInsideModule;
+    if (isOuter) path[0] = "self";
+    const isModule = path[0] === "crate" || path[0] === "super" || (path[0] === "self" && (path.length > 1 || isOuter));
+    return isModule ? new Term(Op.Import, path.shift()) : undefined;
+  },
+  isExported: (prefix) => /\bpub\b/.test(prefix),
+  isTest: (prefix) => /#\[(\w+::)?(test|rstest|bench)\b/.test(prefix),
+
+  rules: resolution,
+};
+
+/** Takes one tree of a `use` declaration off the front of its tokens. */
+function useTree(tokens: string[], prefix: string[]): Imported[] {
+  const path = [...prefix];
+  while (tokens[0] && /^\w/.test(tokens[0]) && tokens[0] !== "as") path.push(tokens.shift()!);
+  if (tokens[0] === "*") return [{ path, as: tokens.shift()! }];
+  if (tokens[0] === "{") {
+    const items: Imported[] = [];
+    while (tokens.length && tokens.shift() !== "}") if (tokens.at(0) !== "}") items.push(...useTree(tokens, path));
+    return items;
+  }
+  if (path.at(-1) === "self") path.pop();
+  const as = tokens[0] === "as" ? tokens.splice(0, 2)[1] : path.at(-1);
+  return path.length > 1 || as !== path[0] ? [{ path, as }] : [];
+}

@@ -1,0 +1,13 @@
+import { jvmStackTrace } from "../java/language";
+import { isNamedAsTestClass, type Language } from "../shared/language";
+import { queried } from "../shared/queried/load";
+
+export const scala: Language = {
+  id: "scala",
+  extensions: [".scala", ".sc"],
+  family: "java",
+  grammar: "tree-sitter-scala/tree-sitter-scala.wasm",
+  isTestFile: (path) => isNamedAsTestClass(path) ?? (/Suite\.scala$/.test(path) || undefined),
+  stackTrace: jvmStackTrace,
+  ...queried(() => import("./syntax")),
+};

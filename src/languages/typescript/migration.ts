@@ -1,0 +1,32 @@
+import type { MigrationFacts } from "../shared/analysis";
+
+export const migration: MigrationFacts = {
+  libraries: {
+    "web server": "fastify express hono koa @nestjs/common",
+    "HTTP client": "fetch axios got ky node-fetch undici",
+    JSON: "JSON",
+    YAML: "yaml js-yaml",
+    validation: "zod joi yup class-validator",
+    ORM: "@prisma/client typeorm sequelize drizzle-orm knex",
+    PostgreSQL: "pg postgres",
+    SQLite: "sqlite better-sqlite3 sqlite3",
+    MongoDB: "mongodb mongoose",
+    Redis: "redis ioredis",
+    Kafka: "kafkajs",
+    files: "fs path os fs-extra",
+    processes: "child_process execa",
+    dates: "date-fns dayjs moment luxon",
+    "regular expressions": "RegExp",
+    hashing: "crypto",
+    logging: "pino winston",
+    "command line": "commander yargs",
+    UUIDs: "uuid",
+    "web tokens": "jose jsonwebtoken",
+    templates: "nunjucks handlebars ejs",
+    concurrency: "Promise worker_threads",
+    mathematics: "Math",
+    tests: "vitest jest mocha",
+  },
+  has: ["eval", "dom"],
+  lacks: ["multipleInheritance", "keywordArguments", "operatorOverloading", "channels", "unsafe"],
+};

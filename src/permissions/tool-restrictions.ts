@@ -1,0 +1,33 @@
+import type { Profile } from "../protocol/permissions";
+import type { GatedTool } from "./gate";
+import { rulesFileName, type Rules } from "./rules-file";
+
+export interface ToolRestrictions extends Pick<Rules, "toolAllowlist" | "toolBlocklist"> {
+  profile: Profile;
+  /** Plan mode. */
+  readOnly?: boolean;
+}
+
+/** Why a tool may not be used at all, if it may not. */
+export function toolRefusal(tool: GatedTool, restrictions: ToolRestrictions): string | undefined {
+  const own = tool.mcp
+    ? [tool.name, `${tool.mcp.server}/${tool.mcp.tool}`, tool.mcp.tool]
+    : [tool.name, ...(tool.aliases ?? [])];
+  const sameJob = tool.name === "manage_terminal" ? ["run_terminal_command", "bash"] : [];
+  if (lists(restrictions.toolBlocklist, [...own, ...sameJob])) {
+    return `${tool.name} is blocked by toolBlocklist in ${rulesFileName}. Do without it, or ask the user.`;
+  }
+  if (!tool.mcp && (tool.effect === "read" || tool.harmless)) return undefined;
+  const granted = lists(restrictions.toolAllowlist, own);
+  if (restrictions.readOnly && !(granted && tool.mcp)) {
+    return `${tool.name} is not allowed in plan mode, which only reads. Put this step in the plan.`;
+  }
+  if (restrictions.profile === "restricted" && !granted) {
+    return `${tool.name} is not allowed under the restricted profile, which only reads. The user can change the profile.`;
+  }
+  return undefined;
+}
+
+function lists(list: readonly string[], names: readonly string[]): boolean {
+  return list.some((entry) => names.some((name) => name.toLowerCase() === entry.toLowerCase()));
+}

@@ -1,0 +1,32 @@
+// A probe runs inside the project's test runner. It reads `ProbeSettings` from the file that the variable
+// CODEBUDDY_PROBE names, and appends `ProbeRecord`s as JSON lines to a file of its own in `output`. Paths are absolute.
+
+export interface ProbeSettings {
+  /** The tree that the tests run in. */
+  root: string;
+  /** The user's working tree, which differs from `root` in a scratch copy. */
+  original: string;
+  output: string;
+  /** Whether to record coverage. */
+  measures: boolean;
+  /** By file, the tests to run; null for all in it. Without any file, every test runs. */
+  tests: Record<string, string[] | null>;
+}
+
+/** By file, the first line of each function that ran (0 for the file's top level), with its lines that did not. */
+export type Ran = Record<string, Record<number, number[]>>;
+
+export interface ProbeRecord {
+  /** `setup` ran for all the tests of a file, and `import` ran once, as a module loaded, for any test. */
+  kind: "start" | "test" | "setup" | "import";
+  file: string;
+  name?: string;
+  /** The name without a parametrised test's case. */
+  group?: string;
+  /** Left out where the runner's own report has it. */
+  status?: "passed" | "failed" | "skipped";
+  message?: string;
+  ran?: Ran;
+  /** It started another process, whose code is not seen. */
+  spawns?: boolean;
+}

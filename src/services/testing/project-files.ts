@@ -1,0 +1,21 @@
+import { existsSync, readFileSync } from "node:fs";
+import path from "node:path";
+import { decodeText } from "../../base/text";
+
+export function hasAny(folder: string, ...names: string[]): boolean {
+  return names.some((name) => existsSync(path.join(folder, name)));
+}
+
+/** Empty when it cannot be read. */
+export function textOf(...parts: string[]): string {
+  try {
+    return decodeText(readFileSync(path.join(...parts))).text;
+  } catch {
+    return "";
+  }
+}
+
+/** `folder`, then each folder above it. */
+export function upFrom(folder: string): string[] {
+  return path.dirname(folder) === folder ? [folder] : [folder, ...upFrom(path.dirname(folder))];
+}

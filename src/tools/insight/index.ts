@@ -1,5 +1,0 @@
-import { annotate } from "./annotate";
-import { annotations } from "./annotations";
-import { visualize } from "./visualize";
-
-export const insightTools = [visualize, annotate, annotations];
