@@ -32,7 +32,7 @@ const builtInRoles: Role[] = [
   },
   {
     name: "debugger",
-    description: "finds a bug's cause by running it",
+    description: "runs a bug to its cause",
     tools: [...commands, ...edits, "debug", "git_read", "browser"],
     prompt:
       "You find the cause of a bug. Reproduce it, stop in the debugger and read real values before you form a theory. Fix the cause, then run the failing case again.",
@@ -67,7 +67,7 @@ const builtInRoles: Role[] = [
   },
   {
     name: "architecture-expert",
-    description: "answers how the system is built",
+    description: "explains the system",
     tools: [
       "get_architecture_knowledge",
       "search_graph",

@@ -5,6 +5,7 @@ import type { ModelFamily, OfferedTool, ToolOutput } from "../tools/tool";
 import { isObject } from "./arguments";
 import { inputSchema, type BoundTool, type JsonSchema } from "./bound-tool";
 import type { McpTools } from "./mcp-append";
+import { parametersOf, withoutIdleBounds } from "./signatures";
 
 /** What the MCP schemas of one `load_tools` call may take: about 8,000 tokens. */
 const mcpBudgetCharacters = 32_000;
@@ -17,7 +18,7 @@ function withProperties(schema: JsonSchema, isKept: (name: string) => boolean): 
 const whole = (tool: BoundTool): OfferedTool => ({
   name: tool.name,
   description: tool.description,
-  schema: tool.schema(),
+  schema: tool.mcp ? tool.schema() : withoutIdleBounds(tool.schema()),
 });
 
 /** A tool as a request lists it: in the forms that the model's family knows, or else in its own. */
@@ -28,11 +29,12 @@ export function listedForms(tool: BoundTool, family: ModelFamily | undefined, co
     return forms.map(({ name, description = tool.description, input }) => ({
       name,
       description,
-      schema: inputSchema(input),
+      schema: withoutIdleBounds(inputSchema(input)),
     }));
   if (!tool.core && coreOnly) return [];
   const { coreArgs } = tool;
-  return [{ ...whole(tool), schema: withProperties(tool.schema(), (name) => coreArgs?.includes(name) ?? true) }];
+  const offered = whole(tool);
+  return [{ ...offered, schema: withProperties(offered.schema, (name) => coreArgs?.includes(name) ?? true) }];
 }
 
 /** Chooses the tools that an agent loads. They reach its model in a message, so the request's own list never changes. */
@@ -89,7 +91,7 @@ export class ToolLoader {
     const lines = [
       `Loaded: ${loaded.map(({ name }) => name).join(", ")}.`,
       ...problems,
-      ...loaded.filter((tool) => !fresh.includes(tool)).flatMap(furtherArguments),
+      ...furtherArguments(loaded.filter((tool) => !fresh.includes(tool))),
       ...this.mcp.instructions(loaded.flatMap(({ mcp }) => mcp?.server ?? [])),
     ];
     if (left.length)
@@ -100,9 +102,11 @@ export class ToolLoader {
   }
 }
 
-/** The arguments that a request's list leaves out of a core tool. */
-function furtherArguments({ name, coreArgs, schema }: BoundTool): string[] {
-  if (!coreArgs) return [];
-  const { properties } = withProperties(schema(), (argument) => !coreArgs.includes(argument));
-  return [`${name} also takes ${JSON.stringify(properties)}`];
+/** The arguments that a request's list leaves out of core tools. */
+function furtherArguments(tools: BoundTool[]): string[] {
+  const declared = new Map<string, string>();
+  return tools.flatMap((tool) => {
+    const further = withProperties(whole(tool).schema, (argument) => tool.coreArgs?.includes(argument) === false);
+    return tool.coreArgs ? `${tool.name} also takes {${parametersOf(further, declared).join(", ")}}` : [];
+  });
 }

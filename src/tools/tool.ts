@@ -51,6 +51,8 @@ export interface ToolOutput {
   tools?: OfferedTool[];
   /** It holds instructions, so it is never hidden as an old result. */
   pinned?: boolean;
+  /** The one file whose numbered lines the text holds. */
+  linesOf?: string;
   /** Why a hook wants the turn ended. */
   halt?: string;
 }

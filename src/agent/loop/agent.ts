@@ -7,6 +7,7 @@ import { toolsOf } from "../roles";
 import { AgentContext } from "./context";
 import { ModelStep } from "./model-step";
 import { RepetitionWatch } from "./repetition";
+import { ShownLines } from "./shown-lines";
 import type { MessageHistory, Turn } from "./turn";
 
 export interface AgentOptions {
@@ -29,6 +30,7 @@ export class Agent {
   readonly context: AgentContext;
   readonly step = new ModelStep(this);
   readonly repetition = new RepetitionWatch();
+  readonly shownLines = new ShownLines();
   private readonly skill: AgentOptions["skill"];
 
   constructor(

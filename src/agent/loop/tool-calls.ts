@@ -60,11 +60,16 @@ async function runToolCall(agent: Agent, { call, refusal }: PendingCall): Promis
   const instructions = await unseenInstructions(agent, paths);
   // A model that guessed the arguments of a tool that it had not loaded is given the tool, which saves it a step.
   const tools = result.wrongArguments ? context.loader.unknownAmong((tool) => tool.name === name) : result.tools;
+  if (isError && checkout.tools.builtIn.some((tool) => tool.name === name && tool.group === "edit"))
+    agent.shownLines.forget();
+  const text = clipMiddle(result.text, maxResultCharacters);
+  const unseen =
+    result.linesOf && agent.shownLines.withoutRepeats(result.linesOf, { text, callId: call.id }, history.messages);
   history.add({
     role: "tool",
     callId: call.id,
     name: call.name,
-    text: clipMiddle(result.text, maxResultCharacters) + instructions,
+    text: (unseen ?? text) + instructions,
     isError,
     images: images?.length ? images : undefined,
     tools: tools?.length ? tools : undefined,

@@ -1,4 +1,5 @@
 // A history as one model is sent it. The same history always gives the same prompt, which keeps the provider's cache.
+import { signaturesOf } from "../../pipeline/signatures";
 import type { OfferedTool } from "../../tools/tool";
 import type { Image } from "../../protocol/transcript";
 import { withEveryCallAnswered, type AssistantMessage, type Message, type ToolMessage } from "../messages";
@@ -56,10 +57,8 @@ const distinct = (tools: readonly OfferedTool[]): OfferedTool[] => [
 ];
 
 function describeTools(tools: OfferedTool[]): string {
-  const lines = distinct(tools).map(
-    ({ name, description, schema }) => `${name}: ${description}\n${JSON.stringify(schema)}`,
-  );
-  return `Call these with call_tool:\n${lines.join("\n")}`;
+  const lines = signaturesOf(distinct(tools));
+  return `An argument with no type is as above. Call these with call_tool:\n${lines.join("\n")}`;
 }
 
 const maskedText = ({ callId }: ToolMessage): string =>

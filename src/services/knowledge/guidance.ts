@@ -122,7 +122,7 @@ export class Guidance {
       maxSkillListCharacters,
     );
     const others = skills.slice(kept.length).map(({ name }) => name);
-    return ['Skills. When one fits the task, first call load_tools with "skill:NAME".', ...kept, others.join(", ")]
+    return ['Skills. If one fits, first call load_tools with "skill:NAME".', ...kept, others.join(", ")]
       .join("\n")
       .trim();
   }

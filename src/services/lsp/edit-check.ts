@@ -65,7 +65,7 @@ export class EditCheck {
           : [{ file: files[at]!, before: textsBefore[at] ?? "", after: text, isLate: after[at]?.kind === "unknown" }],
       );
       return (
-        [this.report(files, before, after, edited), ...(await this.reportSyntax(unserved))]
+        [this.report(files, before, after, edited), ...(await this.reportSyntax(unserved, edited.length === 1))]
           .filter(Boolean)
           .join("\n") || undefined
       );
@@ -75,6 +75,7 @@ export class EditCheck {
   /** For files that no language server has checked: what the parser says, and that nothing more is known. */
   private async reportSyntax(
     edits: { file: string; before: string; after: string; isLate: boolean }[],
+    isAlone: boolean,
   ): Promise<string[]> {
     const lines: string[] = [];
     const [parsed, unchecked]: [string[], string[]] = [[], []];
@@ -90,9 +91,7 @@ export class EditCheck {
       } else if (!isLate) (errors ? parsed : unchecked).push(file);
     }
     if (parsed.length)
-      lines.push(
-        `No new syntax errors. Nothing more was checked, as no language server answers for ${this.names(parsed)}.`,
-      );
+      lines.push(`No new syntax errors. No language server checked ${isAlone ? "it" : this.names(parsed)}.`);
     if (unchecked.length)
       lines.push(`Not checked: there is no parser or language server for ${this.names(unchecked)}.`);
     return lines;

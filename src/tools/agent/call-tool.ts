@@ -8,7 +8,7 @@ export const callTool = defineTool({
   group: "agent",
   effect: "read",
   core: true,
-  description: "Call a tool that was loaded.",
+  description: "Call a loaded tool.",
   input: z.object({ name: z.string().min(1), arguments: z.record(z.string(), z.unknown()).optional() }),
   display: { icon: "tools", label: "Call a tool", subject: ({ name }) => name },
   translate: ({ tool, tool_name, name = tool ?? tool_name, args, input, arguments: given = args ?? input, ...rest }) =>

@@ -25,7 +25,7 @@ export const manageTasks = defineTool({
   harmless: true,
   core: true,
   coreArgs: ["action", "tasks"],
-  description: "Keep the checklist that the user sees, for work of several steps.",
+  description: "Keep the user's checklist for multi-step work.",
   input: z.object({
     action: z.enum(["add", "update", "list", "set"]).describe("set replaces the checklist"),
     task: draft.optional(),

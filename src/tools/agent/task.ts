@@ -17,7 +17,7 @@ export const task = defineTool({
   core: true,
   parallel: true,
   mainAgentOnly: true,
-  description: "Delegate to a subagent and get its report. Calls run in parallel; background ones report later.",
+  description: "Get a subagent's report. Calls run in parallel; background ones report later.",
   input: z.object({
     subagent_type: z.string().min(1),
     description: z.string().min(1),

@@ -1,27 +1,14 @@
 // After any edit, names the callers that a removed function or a changed signature leaves behind.
 import { linesOf } from "../../base/lines";
 import { some } from "../../base/words";
-import type { Host } from "../../host/host";
 import type { Index } from "../../index/process/contract";
-import { languageOf } from "../../languages";
 import type { Definition } from "../../languages/shared/facts";
 import type { EditObserver } from "../../services/changes/contract";
-import type { Language } from "../../services/lsp/language";
-import { editCheckTimeout } from "../../services/lsp/settings";
-import type { Workspace } from "../../workspace/workspace";
+import { observeTexts, type ObserverServices } from "./edited-texts";
 
-const maxFiles = 20;
 const maxSignatures = 10;
-const maxFileCharacters = 500_000;
 /** An edit waits this long for an index that is still being built. */
 const patienceMs = 15_000;
-
-interface Services {
-  host: Host;
-  workspace: Workspace;
-  index: Index;
-  language: Pick<Language, "read">;
-}
 
 interface EditedFile {
   path: string;
@@ -100,29 +87,18 @@ async function report(files: EditedFile[], index: Index, signal: AbortSignal): P
   return lines;
 }
 
-export function strandedCallers({ host, workspace, index, language }: Services): EditObserver {
-  const read = (file: string): Promise<string | undefined> => language.read(file).catch(() => undefined);
-  return async (edited, signal) => {
-    const watched = host.settings.get(editCheckTimeout)
-      ? edited.filter((file) => languageOf(file)?.grammar).slice(0, maxFiles)
-      : [];
-    const earlier = await Promise.all(watched.map(read));
-    return async () => {
-      const later = await Promise.all(watched.map(read));
-      const files = watched.flatMap((file, at) => {
-        const [before, after] = [earlier[at], later[at]];
-        return before && after !== undefined && before.length <= maxFileCharacters
-          ? [{ path: workspace.display(file), before, after }]
-          : [];
-      });
-      index.filesChanged(watched);
-      const lines = await report(files, index, AbortSignal.any([signal, AbortSignal.timeout(patienceMs)])).catch(() => {
-        signal.throwIfAborted();
-        return [
-          "A function was removed or its signature changed, and the index could not yet say who calls it. Use trace_path.",
-        ];
-      });
-      return lines.join("\n") || undefined;
-    };
-  };
+export function strandedCallers(services: ObserverServices): EditObserver {
+  const { workspace, index } = services;
+  return observeTexts(services, async (texts, signal) => {
+    const files = texts.flatMap(({ file, before, after }) =>
+      before && after !== undefined ? { path: workspace.display(file), before, after } : [],
+    );
+    const lines = await report(files, index, AbortSignal.any([signal, AbortSignal.timeout(patienceMs)])).catch(() => {
+      signal.throwIfAborted();
+      return [
+        "A function was removed or its signature changed, and the index could not yet say who calls it. Use trace_path.",
+      ];
+    });
+    return lines.join("\n") || undefined;
+  });
 }

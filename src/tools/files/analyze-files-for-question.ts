@@ -96,6 +96,7 @@ export const analyzeFilesForQuestion = defineTool({
     ];
     return {
       text: [pages.map((page) => page.text).join("\n…\n"), ...notes].join("\n"),
+      linesOf: file.display,
       data: { path: file.display, ...pages[0]?.data },
     };
   },

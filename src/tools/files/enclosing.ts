@@ -23,12 +23,11 @@ export async function definitionsIn(
   return found;
 }
 
-/** The innermost function or type around a line. The line that names one shows that by itself. */
-export function enclosingName(definitions: Definition[] = [], line: number): string | undefined {
-  const around = definitions.findLast(
+/** The innermost function or type around a line. */
+export function enclosing(definitions: Definition[] = [], line: number): Definition | undefined {
+  return definitions.findLast(
     ({ label, startLine, endLine }) => label !== "Variable" && startLine <= line && line <= endLine,
   );
-  return around && (around.nameLine !== line || around.parent !== undefined) ? around.symbolId : undefined;
 }
 
 /** For a search that is a symbol's name, where it is defined and how to get its real callers. */

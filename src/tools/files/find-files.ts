@@ -28,6 +28,19 @@ function matching(query: string, files: string[]): string[] {
   );
 }
 
+/** Three or more neighbours in one folder share its name, as in a shell: `src/{a.ts,b.ts,c.ts}`. */
+function byFolder(files: string[]): string[] {
+  const runs: { folder: string; names: string[] }[] = [];
+  for (const file of files) {
+    const folder = /[{},]/.test(file) ? "" : file.slice(0, file.lastIndexOf("/") + 1);
+    if (runs.at(-1)?.folder !== folder) runs.push({ folder, names: [] });
+    runs.at(-1)!.names.push(file.slice(folder.length));
+  }
+  return runs.flatMap(({ folder, names }) =>
+    folder && names.length > 2 ? `${folder}{${names.join(",")}}` : names.map((name) => folder + name),
+  );
+}
+
 export const findFiles = defineTool({
   name: "find_files",
   group: "files",
@@ -57,7 +70,7 @@ export const findFiles = defineTool({
     const { shown, footer, ...paging } = listPage(found, { offset, limit });
     const names = (): string[] => files.map((file) => file.slice(file.lastIndexOf("/") + 1));
     const text =
-      [...shown, ...footer].join("\n") ||
+      [...byFolder(shown), ...footer].join("\n") ||
       `No file matches ${query} (ignored files are left out).${didYouMean(similarNames(query, names(), 3))}`;
     return { text, data: { files: shown, ...paging } };
   },

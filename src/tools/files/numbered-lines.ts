@@ -17,7 +17,12 @@ export interface NumberedPage {
   data: { startLine: number; endLine: number; totalLines: number; has_more: boolean };
 }
 
-/** One page of a text, each line led by its number and a tab. It ends by saying how to get the rest. */
+/** Each line led by its number and a tab. An empty line between two numbered ones needs neither. */
+export function withLineNumbers(lines: string[], startLine: number): string[] {
+  return lines.map((line, at) => (line || !at || at === lines.length - 1 ? `${startLine + at}\t${line}` : ""));
+}
+
+/** One page of a text, with line numbers. It ends by saying how to get the rest. */
 export function numberedLines(name: string, text: string, range: LineRange, startName = "startLine"): NumberedPage {
   const lines = linesOf(text);
   const { startLine = 1, endLine = Infinity, startColumn = 1 } = range;
@@ -40,10 +45,11 @@ export function numberedLines(name: string, text: string, range: LineRange, star
       continue;
     }
     if (line.length > room) next = `${startName}=${number}, startColumn=${skipped + room + 1}`;
-    shown.push(`${number}\t${line.slice(0, room).toWellFormed()}`);
+    shown.push(line.slice(0, room).toWellFormed());
     room -= line.length + 6;
   }
   const end = startLine + shown.length - 1;
-  if (next) shown.push(`[Lines ${startLine}-${end} of ${totalLines}; go on with ${next}]`);
-  return { text: shown.join("\n"), data: { startLine, endLine: end, totalLines, has_more: next !== undefined } };
+  const rows = withLineNumbers(shown, startLine);
+  if (next) rows.push(`[Lines ${startLine}-${end} of ${totalLines}; go on with ${next}]`);
+  return { text: rows.join("\n"), data: { startLine, endLine: end, totalLines, has_more: next !== undefined } };
 }

@@ -8,7 +8,7 @@ import type { Changes } from "../../services/changes/contract";
 import type { WorkspacePath } from "../../workspace/workspace";
 import { pageArgs } from "../graph/shared";
 import { defineTool, type ToolContext } from "../tool";
-import { callersHint, definitionsIn, enclosingName } from "./enclosing";
+import { callersHint, definitionsIn, enclosing } from "./enclosing";
 import { statOrSuggest } from "./missing-path";
 import { listPage } from "./page";
 import { pathShower, relativeGlob, runRipgrep } from "./ripgrep";
@@ -56,12 +56,22 @@ function hitsOf({ type, data }: RipgrepEvent, path: string): Hit[] {
   }));
 }
 
-function rows(hits: Hit[], view: RipgrepFlags["view"], definitions: Map<string, Definition[]>): string[] {
-  if (view === "lines")
-    return hits.map(({ path, line, text, isMatch }) => {
-      const name = isMatch && enclosingName(definitions.get(path), line);
-      return `${path}:${line}${isMatch ? ":" : "-"} ${text}${name ? `  [in ${shorten(name, 80)}]` : ""}`;
-    });
+/** A row says its file, and a match its function, only where that differs from the one above. */
+function lineRows(hits: Hit[], definitions: Map<string, Definition[]>): string[] {
+  let above: string | undefined;
+  return hits.map(({ path, line, text, isMatch }, at) => {
+    const isNewFile = path !== hits[at - 1]?.path;
+    if (isNewFile) above = undefined;
+    const row = `${isNewFile ? `${path}:` : ""}${line}${isMatch ? ":" : "-"} ${text}`;
+    if (!isMatch) return row;
+    const around = enclosing(definitions.get(path), line);
+    const isSaid = around?.symbolId === above || (around?.nameLine === line && around.parent === undefined);
+    above = around?.symbolId;
+    return isSaid ? row : `${row}  [${around ? `in ${shorten(around.symbolId, 80)}` : "top level"}]`;
+  });
+}
+
+function fileRows(hits: Hit[], view: RipgrepFlags["view"]): string[] {
   const byFile = Map.groupBy(
     hits.filter(({ isMatch }) => isMatch),
     ({ path }) => path,
@@ -122,12 +132,12 @@ export const ripgrepSearch = defineTool({
   effect: "read",
   core: true,
   coreArgs: ["pattern", "glob", "extraArgs", "dirPath"],
-  description: "Search file contents by regex. For literals, config and what the graph misses.",
+  description: "Search file contents by regex.",
   input: z.object({
     pattern: z.string().min(1).max(10_000),
     glob: z.string().optional(),
     extraArgs: z.array(z.string()).optional().describe("rg flags: -i -w -F -l -C2…"),
-    dirPath: z.string().optional().describe("Only this folder or file"),
+    dirPath: z.string().optional().describe("A folder or file"),
     ...pageArgs(100),
   }),
   display: { icon: "search", label: "Search", subject: ({ pattern }) => pattern },
@@ -195,11 +205,13 @@ export const ripgrepSearch = defineTool({
       read,
       signal,
     );
-    const { shown, footer, ...paging } = listPage(rows(hits, view, definitions), { offset, limit });
+    const all = view === "lines" ? hits.map(({ text }) => text) : fileRows(hits, view);
+    const { shown, footer, ...paging } = listPage(all, { offset, limit });
+    const rows = view === "lines" ? lineRows(paged, definitions) : shown;
     footer.push(...callersHint(pattern, definitions));
     if (hits.length >= maxLinesCollected)
       footer.push(`[Stopped at ${count(maxLinesCollected, "line")}; narrow the pattern or the glob]`);
-    const text = [...shown, ...footer].join("\n") || "No matches (ignored and secret files are left out).";
+    const text = [...rows, ...footer].join("\n") || "No matches (ignored and secret files are left out).";
     return {
       text,
       data: { ...(view === "lines" ? { matches: paged } : { files: shown }), ...paging },

@@ -18,8 +18,7 @@ export const crossLanguage = defineTool({
   name: "cross_language",
   group: "graph",
   effect: "read",
-  description:
-    "Show what a symbol is linked to across processes and languages: HTTP routes, queues and events, subprocesses and FFI.",
+  description: "A symbol's links across processes and languages: HTTP routes, queues and events, subprocesses and FFI.",
   input: z.object({
     symbol: z.string().trim().min(1).describe("A symbol, a file, or a route such as GET /users/{id}"),
     ...pageArgs(20),

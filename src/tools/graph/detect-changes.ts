@@ -5,7 +5,7 @@ import type { DetectedChanges } from "../../index/graph/queries/changes";
 import type { ChangedFile } from "../../index/graph/queries/diff";
 import { referenceTo } from "../../index/graph/queries/symbols";
 import { defineTool } from "../tool";
-import { foldEvidence, impactedLine, lines, routesAndTests, shortName } from "./format";
+import { foldEvidence, impactedLines, lines, routesAndTests, shortName } from "./format";
 import { askIndex, pageArgs, paging, targetArgs, type IndexContext } from "./shared";
 
 export const detectChanges = defineTool({
@@ -13,7 +13,7 @@ export const detectChanges = defineTool({
   group: "graph",
   effect: "read",
   live: true,
-  description: "Map the git diff, uncommitted and untracked files included, to symbols, and give what they affect.",
+  description: "The symbols in the git diff, with uncommitted and untracked files, and what they affect.",
   input: z.object({
     base_branch: z.string().min(1).optional().describe("Compared at its merge base; default: the default branch"),
     since: z.string().min(1).optional().describe("A revision or a date, in place of base_branch"),
@@ -53,7 +53,7 @@ export const detectChanges = defineTool({
                 8,
               )}.`
             : "No other symbol is known to be affected.",
-          [...groups].flatMap(([title, group]) => [title, ...group.map(impactedLine)]),
+          [...groups].flatMap(([title, group]) => [title, ...impactedLines(group)]),
           paging({ ...found, shown: found.impacted.length }),
           !offset && direction !== "outbound" && routesAndTests(found),
           found.warnings,

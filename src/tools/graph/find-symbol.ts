@@ -19,7 +19,7 @@ export const findSymbol = defineTool({
   effect: "read",
   core: true,
   coreArgs: ["symbol", "relativePath"],
-  description: "Get a function's source, or the outline of a class, file or document. Prefer it to text search.",
+  description: "Get a function's source, or the outline of a class, file or document.",
   input: z.object({
     symbol: z.string().trim().min(1).max(1000).optional().describe("Name or Class#method; partial is fine"),
     relativePath: z.string().min(1).optional(),
@@ -43,7 +43,9 @@ export const findSymbol = defineTool({
     const page = rerank === undefined ? { limit, offset } : { limit: maxReranked, offset: 0 };
     return askIndex(context, "findSymbol", { symbol, relativePath, exact, ...page }, args, (found, place) => {
       if (found.kind === "absent") return unresolved(symbol ?? "", found);
-      return rerank === undefined ? describe(found) : reranked(found, { ...args, rerank }, place, context);
+      if (rerank !== undefined) return reranked(found, { ...args, rerank }, place, context);
+      const isAlone = found.matches.length === 1 && !place.prefix && !(args.project ?? args.path ?? args.collection);
+      return { text: describe(found), linesOf: isAlone ? found.matches[0]!.path : undefined };
     });
   },
 });
@@ -104,7 +106,7 @@ function whole(match: Match): string {
   return lines(
     heading(match),
     match.stale && "The file has changed since it was indexed, so these may not be the symbol's lines.",
-    setup?.length && ["Setup:", ...setup.flatMap(({ text, startLine }) => numbered(text, startLine)), "Test:"],
+    setup?.length && ["Setup:", ...setup.map(({ text, startLine }) => numbered(text, startLine)), "Test:"],
     source && numbered(source.text, source.startLine),
     cutAt && `Cut at line ${cutAt}. Read on with analyze_files_for_question, startLine=${cutAt + 1}.`,
   );

@@ -2,6 +2,7 @@ import { some } from "../../base/words";
 import { explainLookup, type GraphSymbol, type Lookup } from "../../index/graph/queries/symbols";
 import type { ImpactedSymbol } from "../../index/graph/queries/changes";
 import type { Link } from "../../index/graph/queries/links";
+import { withLineNumbers } from "../files/numbered-lines";
 import type { ToolOutput } from "../tool";
 
 export const lines = (...parts: (string | false | 0 | undefined | string[])[]): string =>
@@ -48,32 +49,38 @@ export function foldEvidence(text: string): string {
   return `${parts.filter((part) => part !== commonest).join("")}\nUnmarked edges are${commonest}.`;
 }
 
-export function numbered(text: string, startLine: number): string[] {
-  return text
-    .split("\n")
-    .map((line, at) => `${startLine + at}\t${line.length > 500 ? `${line.slice(0, 500)}…` : line}`);
+export function numbered(text: string, startLine: number): string {
+  const cut = text.split("\n").map((line) => (line.length > 500 ? `${line.slice(0, 500)}…` : line));
+  return withLineNumbers(cut, startLine).join("\n");
 }
 
 export function unresolved(asked: string, lookup: Exclude<Lookup, { kind: "found" }>): ToolOutput {
   return { text: explainLookup(asked, lookup), isError: true };
 }
 
-export function impactedLine(it: ImpactedSymbol): string {
-  return `  ${shortName(it)} ${it.path}:${it.line} ${evidence(it)}${it.through ? ` through ${it.through}` : ""}${staleMark(it)}`;
+/** A row in the same file as the one above gives only its line. */
+export function impactedLines(symbols: ImpactedSymbol[]): string[] {
+  return symbols.map((it, at) => {
+    const place = `${it.path === symbols[at - 1]?.path ? "" : it.path}:${it.line}`;
+    return `  ${shortName(it)} ${place} ${evidence(it)}${it.through ? ` through ${it.through}` : ""}${staleMark(it)}`;
+  });
 }
 
+/** More tests than this are run by the file, so their names would tell nothing. */
+const maxTestsNamed = 20;
+
 export function routesAndTests({ routes, tests }: { routes: GraphSymbol[]; tests: GraphSymbol[] }): string[] {
-  const byFile = [...Map.groupBy(tests, ({ path }) => path)].map(([path, inFile]) => {
+  const routeNames = routes.map(({ name }) => name);
+  return [routes.length ? `Routes: ${some(routeNames, 20)}` : "", testsToRun(tests)];
+}
+
+function testsToRun(tests: GraphSymbol[]): string {
+  if (!tests.length) return "No test was found that reaches it.";
+  const byFile = Map.groupBy(tests, ({ path }) => path);
+  if (tests.length > maxTestsNamed) return `Tests to run: ${tests.length} in ${some([...byFile.keys()])}`;
+  const rows = [...byFile].map(([path, inFile]) => {
     const names = inFile.filter(({ label }) => label !== "File").map(({ name }) => name);
     return `  ${path}${names.length ? `: ${some(names, 3, "; ")}` : ""}`;
   });
-  return [
-    routes.length
-      ? `Routes: ${some(
-          routes.map(({ name }) => name),
-          20,
-        )}`
-      : "",
-    byFile.length ? `Tests to run:\n${some(byFile, 10, "\n")}` : "No test was found that reaches it.",
-  ];
+  return `Tests to run:\n${some(rows, 10, "\n")}`;
 }

@@ -3,7 +3,7 @@ import { count, some } from "../../base/words";
 import { describeUses } from "../../index/graph/queries/unresolved-text";
 import { pathsIn } from "../../index/process/references";
 import { defineTool } from "../tool";
-import { foldEvidence, heading, impactedLine, lines, routesAndTests, unresolved } from "./format";
+import { foldEvidence, heading, impactedLines, lines, routesAndTests, unresolved } from "./format";
 import { askIndex, pageArgs, paging, targetArgs, type IndexContext } from "./shared";
 
 export const impact = defineTool({
@@ -34,12 +34,12 @@ export const impact = defineTool({
             : "Nothing in the project is known to depend on it.",
         found.followedOverrides &&
           'Overrides and interfaces were followed: "through X" uses X, which may run this code; OVERRIDE marks a method that overrides it.',
-        byDepth.flatMap(([hop, group]) => [`Depth ${hop}:`, ...group.map(impactedLine)]),
+        byDepth.flatMap(([hop, group]) => [`Depth ${hop}:`, ...impactedLines(group)]),
         paging({ total, offset, shown: dependents.length }),
         found.has_more && !offset && `Files: ${some(files, 20)}`,
         !offset &&
           possible.length &&
-          `Possible callers, matched by name alone and not counted:\n${some(possible.map(impactedLine), 10, "\n")}`,
+          `Possible callers, matched by name alone and not counted:\n${some(impactedLines(possible), 10, "\n")}`,
         !offset && describeUses(found.unresolved),
         !offset && routesAndTests(found),
         found.warnings,

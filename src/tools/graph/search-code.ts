@@ -37,7 +37,7 @@ export const searchCode = defineTool({
 function group(hit: CodeHit): string {
   if (hit.content !== undefined) {
     const source = numbered(hit.content, hit.startLine);
-    const cut = hit.endLine - hit.startLine + 1 - source.length;
+    const cut = hit.endLine - hit.startLine + 1 - hit.content.split("\n").length;
     return lines(
       `${heading(hit)}, matches on ${hit.matches.map(({ line }) => line).join(", ")}`,
       source,

@@ -14,7 +14,7 @@ export const projectArgs = {
 
 export const targetArgs = {
   ...projectArgs,
-  refresh: z.boolean().optional().describe("false: do not reindex changed files first"),
+  refresh: z.boolean().optional().describe("false skips reindexing"),
 };
 
 export function pageArgs(

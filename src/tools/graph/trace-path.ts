@@ -10,10 +10,10 @@ import { askIndex, pageArgs, paging, targetArgs, type IndexContext } from "./sha
 const input = z.object({
   function_name: z.string().trim().min(1).max(1000),
   direction: z.enum(["inbound", "outbound", "both"]).default("both"),
-  depth: z.number().int().min(1).max(10).optional().describe("Default 3, or 10 with `to`"),
-  to: z.string().trim().min(1).max(1000).optional().describe("Give the call chains that lead to this symbol"),
+  depth: z.number().int().min(1).max(10).optional().describe("Default 3; 10 with to"),
+  to: z.string().trim().min(1).max(1000).optional().describe("Give call chains to this symbol"),
   callsOnly: z.boolean().optional().describe("Leave out calls over HTTP, queues and processes"),
-  allPossible: z.boolean().optional().describe("Page through the matches by name alone too"),
+  allPossible: z.boolean().optional().describe("Page through matches by name too"),
   ...pageArgs(50),
   ...targetArgs,
 });
@@ -25,7 +25,7 @@ export const tracePath = defineTool({
   effect: "read",
   core: true,
   coreArgs: ["function_name", "direction", "depth"],
-  description: "List a symbol's callers (inbound) and callees (outbound) from the call graph.",
+  description: "List a symbol's callers (inbound) and callees (outbound).",
   input,
   display: { icon: "type-hierarchy", label: "Trace", subject: ({ function_name }) => function_name },
   paths: ({ function_name, to }) => pathsIn(function_name, to),

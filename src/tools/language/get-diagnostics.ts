@@ -36,7 +36,7 @@ export const getDiagnostics = defineTool({
   core: true,
   coreArgs: ["filePath"],
   live: true,
-  description: "Compiler and linter problems in a file, a folder or the whole workspace.",
+  description: "Compiler and linter problems in a file, folder or workspace.",
   input: z.object({
     filePath: filePath.optional(),
     severity: z.enum(severities).default("warning").describe("The mildest to list"),

@@ -13,8 +13,7 @@ export const searchVectorDb = defineTool({
   coreArgs: ["query", "pathPattern"],
   // The same query finds more once the vectors have filled in, so an earlier answer must not be served again.
   live: true,
-  description:
-    "Find code by meaning: ask a question, or paste a whole bug report, stack trace or failing test's output.",
+  description: "Find code by meaning, from a question or a whole bug report, stack trace or test failure.",
   input: z.object({
     query: queryArg,
     mode: z.enum(["hybrid", "semantic", "lexical"]).default("hybrid"),

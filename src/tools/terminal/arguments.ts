@@ -7,7 +7,7 @@ export const commandText = z
   .refine((text) => text.trim() !== "", "is empty")
   .refine((text) => !text.includes("\0"), "holds a NUL character");
 
-export const unsandboxed = z.boolean().optional().describe("Run outside the sandbox, which asks the user");
+export const unsandboxed = z.boolean().optional().describe("Asks the user");
 
 export const waitMs = z.number().int().min(0).max(600_000).optional();
 

@@ -10,7 +10,7 @@ export const jobKill = defineTool({
   group: "terminal",
   effect: "note",
   core: true,
-  description: "End a job and everything that it started.",
+  description: "End a job and its children.",
   input: z.object({ jobId }),
   display: { icon: "debug-stop", label: "Stop job", subject: ({ jobId }) => jobId },
   aliases: ["killshell", "killbash", "taskstop"],

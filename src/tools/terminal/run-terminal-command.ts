@@ -13,7 +13,7 @@ export const runTerminalCommand = defineTool({
   group: "terminal",
   effect: "act",
   core: true,
-  description: "Run a shell command, with no input; use background for servers and watchers.",
+  description: "Run a shell command, with no input. Use background for servers.",
   input: z.object({
     command: commandText,
     background: z.boolean().optional(),

@@ -22,7 +22,7 @@ export const runTests = defineTool({
   effect: "act",
   core: true,
   coreArgs: ["testPath", "testName", "args", "unsandboxed"],
-  description: "Run the project's tests. Gives counts, and each failure with its message and place.",
+  description: "Run tests. Gives counts and each failure.",
   input: z.object({
     testPath: z.string().optional().describe("A file or folder"),
     testName: z.string().optional(),
@@ -33,7 +33,7 @@ export const runTests = defineTool({
       )
       .optional()
       .describe("Detected if left out"),
-    args: z.array(z.string()).optional().describe("More arguments for the runner"),
+    args: z.array(z.string()).optional().describe("For the runner"),
     timeoutMs: z.number().int().min(1).max(86_400_000).optional(),
     unsandboxed,
   }),
@@ -67,7 +67,8 @@ function describe({
 }: TestResult): string {
   const counts = total ? `: ${passed} passed, ${failed} failed${skipped ? `, ${skipped} skipped` : ""}` : "";
   const lines = [`${success ? "PASS" : "FAIL"}${counts} (${framework}, ${(duration / 1000).toFixed(1)} s)`];
-  lines.push(...failures.slice(0, failuresShown).map(describeFailure));
+  const alike = Map.groupBy(failures.slice(0, failuresShown), detailsOf);
+  for (const [details, same] of alike) lines.push("", ...same.map(titleOf), details);
   if (failed > failuresShown)
     lines.push(`\n${failed - failuresShown} more failed. Narrow the run with testPath or testName.`);
   if (parseWarning) {
@@ -82,13 +83,17 @@ function describe({
   return lines.join("\n").trimEnd();
 }
 
-function describeFailure({ testName, file, line, message, expected, actual }: Failure): string {
-  const place = file ? ` (${file}${line ? `:${line}` : ""})` : "";
+function titleOf({ testName, file, line }: Failure): string {
+  return file ? `${testName} (${file}${line ? `:${line}` : ""})` : testName;
+}
+
+/** Tests that fail in the same words are listed together, above one copy of them. */
+function detailsOf({ message, expected, actual }: Failure): string {
   const unsaid =
     expected !== undefined &&
     actual !== undefined &&
     !(message.includes(expected) && message.includes(actual)) &&
     !/^[-+] /m.test(message);
   const values = unsaid ? `\nExpected ${shorten(expected, 300)}, got ${shorten(actual, 300)}` : "";
-  return `\n${testName}${place}\n${shorten(message.replace(/\n\s*\n/g, "\n"), 1200)}${values}`;
+  return `${shorten(message.replace(/\n\s*\n/g, "\n"), 1200)}${values}`;
 }

@@ -100,7 +100,7 @@ test("a skill brings the tools that it names, and a wrong guess at a tool's argu
   await say("Go");
   const defined = model.requests
     .at(-1)!
-    .results.map((text) => [...text.matchAll(/^(\w+): .*\n\{/gm)].map(([, name]) => name));
+    .results.map((text) => [...text.matchAll(/^(\w+): .* \{.*\}$/gm)].map(([, name]) => name));
   expect(defined).toEqual([["format", "git_read"], ["find_cycles"]]);
 });
 
@@ -118,3 +118,24 @@ test(
     );
   },
 );
+
+test("lines that were just read are sent once, unless they changed, are asked for twice, or an edit failed", async () => {
+  const rows = Array.from({ length: 60 }, (_, at) => (at === 9 ? "" : `row ${at + 1}`));
+  const edit = (search: string) => call("edit_file", { filePath: "a.txt", search, replace: "new" });
+  const [a, b] = [read("a.txt"), read("b.txt")];
+  const { say, model } = await openChat([a, b, edit("row 30"), a, a, edit("absent"), a, "Done."], {
+    files: { "a.txt": rows.join("\n"), "b.txt": rows.join("\n") },
+    mode: "auto",
+  });
+  await say("Go");
+  const [first, other, , again, twice, , afterFailure] = model.requests.at(-1)!.results;
+  expect(first).toContain("9\trow 9\n\n11\trow 11");
+  expect(other).toBe(first);
+  const note = (range: string) => `[Lines ${range} are as you last saw them. A second read shows them.]`;
+  expect(again!.split("\n")).toEqual([
+    ...["1\trow 1", note("2-28"), "29\trow 29", "30\tnew"],
+    ...["31\trow 31", note("32-59"), "60\trow 60"],
+  ]);
+  expect([twice, afterFailure]).toEqual(Array(2).fill(first!.replace("row 30", "new")));
+  expect(breaks(model.requests)).toEqual([]);
+});

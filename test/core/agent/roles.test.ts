@@ -24,7 +24,7 @@ test("the first request holds the core tools within 2,700 tokens, and load_tools
   expect(
     getEncoding("o200k_base").encode(first!.system + JSON.stringify(first!.body.tools)).length,
   ).toBeLessThanOrEqual(2700);
-  expect(second!.lastResult).toMatch(/git_read: .*\n\{.*\ngit_ops: /);
+  expect(second!.lastResult).toMatch(/git_read: .* \{operation: .*\ngit_ops: /);
   expect(third!.body.tools).toEqual(first!.body.tools);
 });
 

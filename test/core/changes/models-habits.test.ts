@@ -88,7 +88,7 @@ describe("without a language server, an edit's answer", () => {
     const { call } = await openCore({ files, env: { PATH: "" }, settings: { "language.editCheckTimeout": 5000 } });
     return (await call("edit_file", { filePath, search, replace })).text.split("\n").slice(1).join("\n");
   };
-  const onlyParsed = "No new syntax errors. Nothing more was checked, as no language server answers for price.rb.";
+  const onlyParsed = "No new syntax errors. No language server checked it.";
 
   test.each([
     ["price.rb", "items.sum", "items.sum(", /^This edit broke the syntax at price\.rb:\d/],

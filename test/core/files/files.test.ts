@@ -55,7 +55,7 @@ describe("analyze_files_for_question", () => {
         const seen: string[] = [];
         for (let range: object | undefined = {}; range;) {
           const { text } = numberedLines("a", `${lines.join("\n")}\n`, range);
-          for (const [, number, part] of text.matchAll(/^(\d+)\t(.*)$/gm))
+          for (const [, number = seen.length + 1, part = ""] of text.matchAll(/^(?:(\d+)\t(.*))?$/gm))
             seen[Number(number) - 1] = (seen[Number(number) - 1] ?? "") + part;
           const next = /go on with startLine=(\d+)(?:, startColumn=(\d+))?\]$/.exec(text);
           range = next ? { startLine: Number(next[1]), startColumn: Number(next[2] ?? 1) } : undefined;
@@ -104,7 +104,7 @@ test("ripgrep_search shows context, pages, cuts long lines around the match and 
     files: { "a.txt": "one\r\nTwo\r\nthree\r\n", "long.js": `${"é".repeat(5000)}needle${"x".repeat(5000)}` },
   });
   const search = async (pattern: string, args = {}) => (await call("ripgrep_search", { pattern, ...args })).text;
-  expect(await search("two$", { extraArgs: ["-in", "-C", "1"] })).toBe("a.txt:1- one\na.txt:2: Two\na.txt:3- three");
+  expect(await search("two$", { extraArgs: ["-in", "-C", "1"] })).toBe("a.txt:1- one\n2: Two\n3- three");
   expect(await search("e", { glob: "*.txt", limit: 1 })).toBe(
     "a.txt:1: one\nShowing 1-1 of 2. Pass offset=1 for more.",
   );
@@ -116,9 +116,7 @@ test("ripgrep_search shows context, pages, cuts long lines around the match and 
 
 test("ripgrep_search takes only a line feed for the end of a result, however long that is", async () => {
   const files = { "a.txt": `one\u2028two\n${"é".repeat(200_000)}two\n` };
-  expect(await answer(files, "ripgrep_search", { pattern: "two" })).toMatch(
-    /^a\.txt:1: one\u2028two\na\.txt:2: …é+two$/,
-  );
+  expect(await answer(files, "ripgrep_search", { pattern: "two" })).toMatch(/^a\.txt:1: one\u2028two\n2: …é+two$/);
 });
 
 test("a path too long for any system is refused as that", async () => {
@@ -173,11 +171,16 @@ test("a glob takes a route's folder name as it is written, and a class of letter
 
 test("a text search names the function around each match, and offers a symbol's callers", async () => {
   const { call } = await openCore({
-    files: { "a.py": "def total():\n    pass\n\nclass Cart:\n    def due(self):\n        return total()\n" },
+    files: {
+      "a.py":
+        "def total():\n    pass\n\nclass Cart:\n    def due(self):\n        total()\n        return total()\ntotal()\n",
+    },
   });
   expect((await call("ripgrep_search", { pattern: "total\\(" })).text.split("\n")).toEqual([
     "a.py:1: def total():",
-    "a.py:6:         return total()  [in Cart#due]",
+    "6:         total()  [in Cart#due]",
+    "7:         return total()",
+    "8: total()  [top level]",
     "[total is defined at a.py:1. trace_path gives its resolved callers, without namesakes.]",
   ]);
 });
@@ -189,4 +192,10 @@ test("a text search reads unsaved text in place of the file, within its glob", a
   const { text } = await call("ripgrep_search", { pattern: "needle", glob: "*.txt" });
   host.editor = undefined;
   expect(text).toBe("a.txt:2: needle typed\nb.txt:1: needle");
+});
+
+test("find_files names a folder once for its files, unless a name would be ambiguous", async () => {
+  const names = ["a/1.ts", "a/2.ts", "a/3.ts", "a/4,5.ts", "b/1.ts", "b/2.ts"];
+  const files = Object.fromEntries(names.map((name) => [name, ""]));
+  expect(await answer(files, "find_files", { query: "*.ts" })).toBe("a/{1.ts,2.ts,3.ts}\na/4,5.ts\nb/1.ts\nb/2.ts");
 });

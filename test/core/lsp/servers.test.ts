@@ -208,7 +208,7 @@ describe("a server that is not there or not well", () => {
       "name one for .txt files in the setting codebuddy.language.servers",
     );
     expect((await call("edit_file", { filePath: "a.py", mode: "replace", search: "1", replace: "2" })).text).toContain(
-      "Nothing more was checked, as no language server answers for a.py.",
+      "No language server checked it.",
     );
     expect((await call("get_active_editor")).text).toContain("needs the editor");
   });

@@ -108,7 +108,7 @@ describe.each(targets.map((target) => ({ model: providerNamed(target.provider).d
       const [first, second, loaded] = model.requests;
       expect(second!.results).toEqual([expect.stringContaining("alpha"), "1\tbeta", "sub/c.txt"]);
       if (settings === deferred) expect(loaded!.addedTools).toContain("manage_core_memory");
-      else expect(loaded!.lastResult).toMatch(/call_tool:[^]*manage_core_memory: .*\n\{"type":"object"/);
+      else expect(loaded!.lastResult).toMatch(/call_tool:[^]*manage_core_memory: .* \{action: "/);
       const latest = model.requests.at(-1)!;
       expect(latest.images).toHaveLength(isBlind ? 0 : 2);
       expect(notes()).toEqual(isBlind ? Array(2).fill(`An image was left out: ${name} cannot see.`) : []);

@@ -26,7 +26,7 @@ describe("a read or a search", () => {
       "docs/b.md:1: Two words",
     ],
     ["Grep", { pattern: "two", output_mode: "count", head_limit: 0 }, "src/a.py: 2"],
-    ["Grep", { pattern: "three", "-B": 1, type: "py" }, /^src\/a.py:2- two = 2\nsrc\/a.py:3: three/],
+    ["Grep", { pattern: "three", "-B": 1, type: "py" }, /^src\/a.py:2- two = 2\n3: three/],
     ["grep", { pattern: "[Tt]wo", include: "*.md" }, "docs/b.md:1: Two words"],
     ["grep_files", { pattern: "three", include: "*.py", path: "src", limit: 5 }, /^src\/a.py:3: three = 3/],
     ["grep_search", { pattern: "two", dir_path: "src", names_only: true }, "src/a.py"],
