@@ -34,9 +34,9 @@ const spellings = [
 const remarks = ["description", "explanation", "justification", "instruction"];
 
 function unwrapped(schema: z.core.$ZodType): z.core.$ZodType {
-  const isWrapper =
-    schema instanceof z.ZodOptional || schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault;
-  return isWrapper ? unwrapped(schema.unwrap()) : schema;
+  const { def } = (schema as z.core.$ZodTypes)._zod;
+  const isWrapper = def.type === "optional" || def.type === "default" || def.type === "prefault";
+  return isWrapper ? unwrapped(def.innerType) : schema;
 }
 
 function ownName(shape: z.core.$ZodShape, given: string): string | undefined {
@@ -46,24 +46,34 @@ function ownName(shape: z.core.$ZodShape, given: string): string | undefined {
   return own.get(candidates.find((name) => own.has(name)) ?? "");
 }
 
-function parseJson(text: string): unknown {
+/** The value that `given` spells as JSON text, if that passes the test. */
+function fromJson(given: unknown, isWanted: (value: unknown) => boolean): unknown {
+  if (typeof given !== "string") return given;
   try {
-    return JSON.parse(text);
+    const parsed: unknown = JSON.parse(given);
+    return isWanted(parsed) ? parsed : given;
   } catch {
-    return undefined;
+    return given;
   }
 }
 
 /** Models send lists, objects, numbers and booleans as text, and one item in place of a list. */
-function coerced(schema: z.core.$ZodType, value: unknown): unknown {
-  const parsed = typeof value === "string" && !(schema instanceof z.ZodString) ? parseJson(value) : undefined;
-  if (schema instanceof z.ZodArray) {
-    if (Array.isArray(parsed) || Array.isArray(value)) return parsed ?? value;
-    return isObject(value) || (typeof value === "string" && !value.trimStart().startsWith("[")) ? [value] : value;
+function coerced(schema: z.core.$ZodType, given: unknown): unknown {
+  const { type } = schema._zod.def;
+  switch (type) {
+    case "array": {
+      const value = fromJson(given, Array.isArray);
+      return isObject(value) || (typeof value === "string" && !value.trimStart().startsWith("[")) ? [value] : value;
+    }
+    case "object":
+    case "record":
+      return fromJson(given, isObject);
+    case "number":
+    case "boolean":
+      return fromJson(given, (value) => typeof value === type);
+    default:
+      return given;
   }
-  if (schema instanceof z.ZodObject || schema instanceof z.ZodRecord) return isObject(parsed) ? parsed : value;
-  if (schema instanceof z.ZodNumber) return typeof parsed === "number" ? parsed : value;
-  return schema instanceof z.ZodBoolean && typeof parsed === "boolean" ? parsed : value;
 }
 
 /** Models write `null`, and under a strict schema an empty value, for an argument that they mean to leave out. */
@@ -73,23 +83,25 @@ function isLeftOut(field: z.core.$ZodType, value: unknown): boolean {
   return isEmpty && unwrapped(field) !== field && !z.safeParse(field, value).success;
 }
 
+/** An argument of a nested object, such as git_read's `args.ref`, may be given at the top. */
+function parentOf(shape: z.core.$ZodShape, value: Arguments, given: string): string | undefined {
+  return Object.keys(shape).find((key) => {
+    const field = unwrapped(shape[key]!);
+    return value[key] == null && field instanceof z.ZodObject && ownName(field.shape, given);
+  });
+}
+
 function normalizedObject(schema: z.ZodObject, value: Arguments): Arguments {
   const shape: z.core.$ZodShape = schema.shape;
   const entries = new Map<string, unknown>();
   for (const [given, inner] of Object.entries(value)) {
     const name = ownName(shape, given);
     const isTaken = name !== given && name !== undefined && (entries.has(name) || value[name] != null);
-    // An argument of a nested object, such as git_read's `args.ref`, may be given at the top.
-    const [parent, nested] =
-      Object.entries(shape)
-        .map(([key, field]) => [key, unwrapped(field)] as const)
-        .find(
-          ([key, field]) => !name && value[key] == null && field instanceof z.ZodObject && ownName(field.shape, given),
-        ) ?? [];
+    const parent = name ? undefined : parentOf(shape, value, given);
     if (name && !isTaken) {
       if (!isLeftOut(shape[name]!, inner)) entries.set(name, normalized(shape[name]!, inner));
-    } else if (parent && nested)
-      entries.set(parent, normalized(nested, { ...Object(entries.get(parent)), [given]: inner }));
+    } else if (parent)
+      entries.set(parent, normalized(shape[parent]!, { ...Object(entries.get(parent)), [given]: inner }));
     else if (isOpen(schema) || !remarks.includes(given)) entries.set(given, inner);
   }
   return Object.fromEntries(entries);
@@ -99,9 +111,9 @@ function normalizedObject(schema: z.ZodObject, value: Arguments): Arguments {
 export function normalized(wrapped: z.core.$ZodType, given: unknown): unknown {
   const schema = unwrapped(wrapped);
   const value = coerced(schema, given);
-  if (schema instanceof z.ZodArray && Array.isArray(value))
+  if (Array.isArray(value) && schema instanceof z.ZodArray)
     return value.map((element) => normalized(schema.element, element));
-  return schema instanceof z.ZodObject && isObject(value) ? normalizedObject(schema, value) : value;
+  return isObject(value) && schema instanceof z.ZodObject ? normalizedObject(schema, value) : value;
 }
 
 function isOpen({ def }: z.ZodObject): boolean {
@@ -110,9 +122,9 @@ function isOpen({ def }: z.ZodObject): boolean {
 
 function unknownNames(wrapped: z.core.$ZodType, value: unknown, place: string): string[] {
   const schema = unwrapped(wrapped);
-  if (schema instanceof z.ZodArray && Array.isArray(value))
+  if (Array.isArray(value) && schema instanceof z.ZodArray)
     return value.flatMap((element, index) => unknownNames(schema.element, element, `${place}${index}.`));
-  if (!(schema instanceof z.ZodObject) || !isObject(value)) return [];
+  if (!isObject(value) || !(schema instanceof z.ZodObject)) return [];
   const shape: z.core.$ZodShape = schema.shape;
   return Object.entries(value).flatMap(([name, inner]) => {
     if (Object.hasOwn(shape, name)) return unknownNames(shape[name]!, inner, `${place}${name}.`);

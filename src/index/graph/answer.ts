@@ -49,22 +49,25 @@ export async function answer(project: Project, question: Question): Promise<Answ
   if (project.lender || question.withoutIndex || extension.standalone?.includes(question.operation)) {
     return { result: await run(), notes: borrowed };
   }
-  const attempt = async (): Promise<{ result: unknown; lag?: Lag; files: FileRecords }> => {
+  const attempt = async (): Promise<{ result: unknown; lag?: Lag; files: FileRecords; unread: string[] }> => {
     const { database, updates, tracker } = project;
     // A report of a save that came just before this question may still be in the event loop's queue.
     if (tracker.watching) await nextTurn().then(() => nextTurn());
     // Mostly nothing has changed, and one read of the database does for finding that out and for the answer.
     const quick =
-      question.refresh && database.read(() => updates.isCurrent && { files: updates.files, running: start() });
-    if (quick) return { files: quick.files, result: await quick.running };
+      question.refresh &&
+      database.read(
+        () => updates.isCurrent && { files: updates.files, unread: describeUnread(project), running: start() },
+      );
+    if (quick) return { files: quick.files, unread: quick.unread, result: await quick.running };
     const lag = await catchUp(project, question);
-    return { lag, result: await run(), files: updates.files };
+    return { lag, result: await run(), files: updates.files, unread: describeUnread(project) };
   };
   const first = await attempt();
-  const { result, lag } = !first.lag && suspectNamedFiles(project, first.result, first.files) ? await attempt() : first;
+  const { result, lag, unread } =
+    !first.lag && suspectNamedFiles(project, first.result, first.files) ? await attempt() : first;
   project.auditSoon();
   const stale = new Set(lag && [...lag.changes.changed, ...lag.changes.removed]);
-  const unread = describeUnread(project);
   if (!lag || !stale.size) return { result, notes: unread, isWatched: project.tracker.quiet };
   const freshness = freshnessOf(lag.changes, project.updates.files.size, lag.mode);
   return {
