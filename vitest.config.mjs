@@ -27,6 +27,8 @@ export default defineConfig({
   test: {
     // Tests spend much of their time waiting for processes, so even two cores carry two workers.
     maxWorkers: Math.max(2, os.availableParallelism() - 1),
+    // Loading the source takes over a second, and it holds no state, so a worker loads it once for all its files.
+    isolate: false,
     execArgv: ["--disable-warning=ExperimentalWarning"],
     // A test that wants embeddings, and with them a download, turns them on itself.
     env: { CODEBUDDY_EMBEDDINGS: "off", ...noMetadataServices },

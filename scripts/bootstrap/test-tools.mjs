@@ -14,12 +14,19 @@ export function findChromium() {
 }
 
 export function ensureChromium() {
-  const found = findChromium() ?? (aptInstall(["chromium", "fonts-liberation"]) && findChromium());
+  const found =
+    findChromium() ?? (aptInstall(["chromium", "chromium-headless-shell", "fonts-liberation"]) && findChromium());
   if (found) return found;
   throw new SetupError(
     "The browser tests need Chromium, Chrome or Edge. Install one: `sudo apt-get install chromium` on Debian, " +
       "`sudo snap install chromium` on Ubuntu, `brew install --cask google-chrome` on macOS.",
   );
+}
+
+/** What shows the editor in tests: Chromium without its own interface where that is installed, since it starts sooner. */
+export function ensureHeadlessBrowser() {
+  const chromium = ensureChromium();
+  return onPath("chromium-headless-shell") ?? chromium;
 }
 
 /** Puts `program` on PATH, from its package in conda-forge or else in Debian. */

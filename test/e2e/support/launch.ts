@@ -10,7 +10,7 @@ import {
   startCodeServer,
   writeJson,
 } from "../../../scripts/bootstrap/code-server.mjs";
-import { ensureChromium } from "../../../scripts/bootstrap/test-tools.mjs";
+import { ensureHeadlessBrowser } from "../../../scripts/bootstrap/test-tools.mjs";
 import { testEnvironment } from "../../support/core";
 import { makeFolder, removeFolder } from "../../support/folders";
 
@@ -57,6 +57,7 @@ const testSettings = {
   "json.schemaDownload.enable": false,
   "npm.fetchOnlinePackageInfo": false,
   "remote.autoForwardPorts": false,
+  "remote.autoForwardPortsSource": "output",
   "security.workspace.trust.startupPrompt": "never",
   "telemetry.telemetryLevel": "off",
   "terminal.integrated.gpuAcceleration": "off",
@@ -71,7 +72,7 @@ const browserArguments = [
 ];
 
 export function launchBrowser() {
-  return chromium.launch({ executablePath: ensureChromium(), args: browserArguments });
+  return chromium.launch({ executablePath: ensureHeadlessBrowser(), args: browserArguments });
 }
 
 export function editorEnvironment(home: string, extra: LaunchOptions["env"]) {
@@ -125,6 +126,8 @@ export async function launch(options: LaunchOptions): Promise<Launched> {
       viewport: options.viewport ?? { width: 1280, height: 800 },
       deviceScaleFactor: options.deviceScaleFactor,
       reducedMotion: "reduce",
+      // The server would compress the editor's scripts anew for each page.
+      extraHTTPHeaders: { "accept-encoding": "identity" },
       permissions: ["clipboard-read", "clipboard-write"],
     });
     page.setDefaultTimeout(Number(process.env.CODEBUDDY_TEST_TIMEOUT ?? 120_000));
