@@ -71,6 +71,6 @@ export function ensureDependencies() {
 
 export function build(...flags) {
   console.log("Building");
-  if (!run(process.execPath, ["esbuild.mjs", ...flags]))
+  if (!run(process.execPath, ["scripts/build.mjs", ...flags]))
     throw new SetupError("The build failed. Its errors are above.");
 }

@@ -27,7 +27,8 @@ export function assemble(dist: string, { webviews, targets, standalone }: Assemb
 function bundle(dist: string, webviews: boolean): string[] {
   const list = path.join(dist, "inputs.json");
   const flags = [`--outdir=${dist}`, `--inputs=${list}`, ...(webviews ? [] : ["--no-webview"])];
-  if (!run(process.execPath, ["esbuild.mjs", ...flags])) throw new Error("The build failed. Its errors are above.");
+  if (!run(process.execPath, ["scripts/build.mjs", ...flags]))
+    throw new Error("The build failed. Its errors are above.");
   const inputs = JSON.parse(readFileSync(list, "utf8")) as string[];
   rmSync(list);
   return packagesOf(inputs);

@@ -18,7 +18,7 @@ function unlinkTemporaryClone() {
 
 /** That same fault leaves the clone without its dependencies. */
 function ensureBuildTools() {
-  if (existsSync(path.join(root, "node_modules", "esbuild"))) return true;
+  if (existsSync(path.join(root, "node_modules", "rolldown"))) return true;
   const here = ["--global=false", "--location=project", `--prefix=${root}`, "--include=dev", "--include=optional"];
   return run(onPath("npm") ?? "npm", ["ci", ...here, "--ignore-scripts", "--no-audit", "--no-fund"]);
 }
