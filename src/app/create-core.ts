@@ -47,7 +47,7 @@ function createPipeline(
   const absent = definitions.filter(({ needsEditor }) => needsEditor && !services.host.editor);
   const tools = new ToolProvider(
     definitions.filter((tool) => !absent.includes(tool)).map((tool) => bindTool(tool, services)),
-    new Map(absent.map(({ name }) => [name, `${name} needs the editor. Use it from CodeBuddy's chat in VS Code.`])),
+    new Map(absent.map(({ name }) => [name, `This tool needs the editor. Use it from CodeBuddy's chat in VS Code.`])),
     { ...services, mcp, audit, hooks },
   );
   return { tools, hooks };

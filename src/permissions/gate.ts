@@ -5,6 +5,8 @@ import type { Access, Effect, Grant } from "./access";
 
 export interface GatedTool {
   name: string;
+  /** What a person knows it as. */
+  label?: string;
   /** What other agents call it, in lower case. */
   aliases?: string[];
   /** The effect of the call; for `permits`, the mildest that the tool can have. */

@@ -17,7 +17,7 @@ import { isLoopback } from "./loopback";
 import { Policy } from "./policy";
 import { runsByItself } from "./self-running";
 import { sandboxEnabled } from "./settings";
-import { toolRefusal } from "./tool-restrictions";
+import { toolRefusal, type Refusal } from "./tool-restrictions";
 import type { ApprovalQuestion, Verdict } from "./verdict";
 
 type Rule = Pick<AllowRule, "kind" | "value">;
@@ -188,7 +188,8 @@ export class PermissionGate implements Gate {
     const verdicts = call.accesses.length
       ? await Promise.all(call.accesses.map((access) => this.judgeAccess(access, caller)))
       : [this.judgeTool(call)];
-    for (const verdict of verdicts) if (verdict.kind === "deny") throw new DeniedError(verdict.message);
+    for (const verdict of verdicts)
+      if (verdict.kind === "deny") throw new DeniedError(verdict.message, { advice: verdict.advice });
     if (!verdicts.some(({ kind }) => kind === "sandbox")) return verdicts;
     return verdicts.map((verdict, index) => {
       const access = call.accesses[index];
@@ -196,16 +197,17 @@ export class PermissionGate implements Gate {
     });
   }
 
-  private refusal(tool: GatedTool, readOnly?: boolean): string | undefined {
+  private refusal(tool: GatedTool, readOnly?: boolean): Refusal | undefined {
     return toolRefusal(tool, { ...this.policy.rules, profile: this.policy.profile, readOnly });
   }
 
   private requirePermitted(tool: GatedTool, caller: Caller): void {
     const refusal = this.refusal(tool, caller.readOnly);
-    if (refusal) throw new DeniedError([refusal, ...this.policy.state.warnings].join(" "));
+    if (refusal)
+      throw new DeniedError([refusal.problem, ...this.policy.state.warnings].join(" "), { advice: refusal.advice });
   }
 
-  private judgeTool({ name, effect, mcp, args }: Call): Verdict {
+  private judgeTool({ name, label = name, effect, mcp, args }: Call): Verdict {
     if (effect !== "act" && !mcp) return { kind: "allow", by: "harmless" };
     if (this.policy.state.mode === "full") return { kind: "allow", by: "mode" };
     const rule = mcp
@@ -213,7 +215,7 @@ export class PermissionGate implements Gate {
       : ({ kind: "tool", value: name } as const);
     if (this.hasRule(rule.kind, rule.value)) return { kind: "allow", by: "rule" };
     const deletes = !mcp && /^(clear|delete)_/.test(name);
-    const title = mcp ? `Use ${mcp.tool} of the MCP server ${mcp.server}?` : `Use ${name}?`;
+    const title = mcp ? `Use ${mcp.tool} of the MCP server ${mcp.server}?` : `Allow “${label}”?`;
     return {
       kind: "ask",
       question: { title, subject: JSON.stringify(args, null, 2), rules: deletes ? undefined : [rule] },
@@ -291,10 +293,9 @@ export class PermissionGate implements Gate {
       signal,
     );
     if (answer.choice === "deny") {
-      const next = answer.reason
-        ? `: ${answer.reason}`
-        : " by the user. Do not try it another way; ask what they want instead.";
-      throw new DeniedError(`Not approved${next}${question.reason ? ` (It needed approval: ${question.reason})` : ""}`);
+      const problem = answer.reason ? `Not approved: ${answer.reason}` : "Not approved.";
+      const advice = answer.reason ? {} : { model: "Do not try it another way; ask the user what they want instead." };
+      throw new DeniedError(problem + (question.reason ? ` (It needed approval: ${question.reason})` : ""), { advice });
     }
     if (answer.choice === "always" && rules) {
       await this.consent.addRules(rules);

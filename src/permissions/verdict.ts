@@ -1,3 +1,4 @@
+import type { Advice } from "../base/errors";
 import type { AllowedBy } from "../protocol/audit";
 import type { AllowRule } from "../protocol/permissions";
 import type { CommandIntent } from "./access";
@@ -14,5 +15,5 @@ export type Verdict = (
   | { kind: "allow"; by: AllowedBy }
   | { kind: "sandbox" }
   | { kind: "ask"; question: ApprovalQuestion }
-  | { kind: "deny"; message: string }
+  | { kind: "deny"; message: string; advice?: Advice }
 ) & { intent?: CommandIntent };

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { ToolError } from "../base/errors";
+import { ArgumentError, ToolError } from "../base/errors";
 import { describeIssues } from "../base/jsonc";
 import { didYouMean, similarNames } from "../base/similar";
 
@@ -133,9 +133,6 @@ function unknownNames(wrapped: z.core.$ZodType, value: unknown, place: string): 
     return `"${place}${name}".${didYouMean(similarNames(name, names, 1)) || ` It takes ${names.join(", ") || "none"}.`}`;
   });
 }
-
-/** The arguments do not fit the tool's schema. */
-export class ArgumentError extends ToolError {}
 
 /** Checks normalized arguments. A name that the tool does not have is an error, at any depth. */
 export function parseArguments(tool: string, input: z.ZodObject, given: unknown): Arguments {

@@ -18,5 +18,8 @@ export function authorize(
   caller: Caller,
 ): Promise<Grant> {
   const { name, aliases, harmless, mcp } = tool;
-  return gate.authorize({ name, aliases, harmless, mcp, effect: tool.effectOf(args), args, accesses }, caller);
+  return gate.authorize(
+    { name, label: tool.display.label, aliases, harmless, mcp, effect: tool.effectOf(args), args, accesses },
+    caller,
+  );
 }

@@ -29,13 +29,15 @@ export class RateLimiter {
     const own = this.byTool.get(tool) ?? [];
     this.byTool.set(tool, own);
     for (const [times, limit, what] of [
-      [own, perTool, `calls of ${tool}`],
+      [own, perTool, "calls of this tool"],
       [this.all, overall, "tool calls"],
     ] as const) {
       while (times[0] !== undefined && times[0] <= now - windowMs) times.shift();
       if (times.length < limit) continue;
       const seconds = Math.ceil(((times[0] ?? now) + windowMs - now) / 1000);
-      throw new RateLimitError(`More than ${limit} ${what} in a minute. Try again in ${seconds} s, with fewer calls.`);
+      throw new RateLimitError(`More than ${limit} ${what} in a minute.`, {
+        advice: { model: `Try again in ${seconds} s, with fewer calls.` },
+      });
     }
     own.push(now);
     this.all.push(now);

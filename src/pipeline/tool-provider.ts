@@ -1,5 +1,5 @@
 import { abortable } from "../base/async";
-import { DeniedError, messageOf, ToolError } from "../base/errors";
+import { ArgumentError, DeniedError, messageOf, ToolError } from "../base/errors";
 import { didYouMean, similarNames } from "../base/similar";
 import { clipMiddle, shorten } from "../base/words";
 import type { AllowedBy } from "../protocol/audit";
@@ -10,7 +10,7 @@ import type { Gate } from "../permissions/gate";
 import type { CallDisplay, Outcome } from "../protocol/transcript";
 import type { AgentSession, ToolOutput } from "../tools/tool";
 import type { Workspace } from "../workspace/workspace";
-import { ArgumentError, isObject, type Arguments } from "./arguments";
+import { isObject, type Arguments } from "./arguments";
 import type { AuditLog } from "./audit";
 import type { BoundTool } from "./bound-tool";
 import { Dedup } from "./dedup";
@@ -88,6 +88,9 @@ function watchingReviews(caller: Caller, trace: CallTrace): Caller {
 }
 
 class UnknownToolError extends ToolError {}
+
+/** The call was cut off or could not be read. */
+class RefusedError extends ToolError {}
 
 /** The one door. Every call goes through: role filter, MCP append, hooks, permission scope, rate limit, dedup, audit. */
 export class ToolProvider {
@@ -208,7 +211,7 @@ export class ToolProvider {
     const { gate, checkpoints } = this.parts;
     const { signal } = caller;
     signal.throwIfAborted();
-    if (options.refusal) throw new ToolError(options.refusal);
+    if (options.refusal) throw new RefusedError(options.refusal);
     const tool = await this.find(name, caller, options.filter);
     // A tool that may not run at all is refused before its arguments are looked at or any of its code runs.
     if (!gate.permits(tool, caller.readOnly)) await gate.authorize({ ...tool, args: {}, accesses: [] }, caller);
@@ -281,7 +284,9 @@ export class ToolProvider {
     const own = this.byName.get(name);
     if (own && matchesFilter(own, filter)) return own;
     if (own)
-      throw new DeniedError(`${caller.agent} may not use ${name}. Work without it, and report what is left to do.`);
+      throw new DeniedError("This tool is outside the role or skill in use.", {
+        advice: { model: `${caller.agent} may not use ${name}. Work without it, and report what is left to do.` },
+      });
     const absence = this.absent.get(name);
     if (absence) throw new ToolError(absence);
     const problems = await this.parts.mcp.waitFor([name], caller.signal);
@@ -307,14 +312,17 @@ export class ToolProvider {
       this.parts.host.log("error", `${name} failed: ${error instanceof Error ? error.stack : messageOf(error)}`);
       return {
         text: clipMiddle(`${name} failed: ${messageOf(error)}`, maxErrorLength),
+        problem: clipMiddle(messageOf(error), maxErrorLength),
         isError: true,
         outcome: "error",
       };
     }
     const outcome =
       error instanceof DeniedError ? "denied" : error instanceof RateLimitError ? "rate_limited" : "error";
+    const isMiswritten = [ArgumentError, UnknownToolError, RefusedError].some((kind) => error instanceof kind);
     return {
-      text: clipMiddle(error.message, maxErrorLength),
+      text: clipMiddle(error.forModel, maxErrorLength),
+      problem: isMiswritten ? "The model wrote this call wrongly." : clipMiddle(error.message, maxErrorLength),
       isError: true,
       outcome,
       halt: error instanceof HaltedError ? error.message : undefined,

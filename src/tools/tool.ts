@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { type ToolError } from "../base/errors";
 import type { Caller } from "../host/caller";
 import type { Host } from "../host/host";
 import type { Access, Effect, Grant } from "../permissions/access";
@@ -47,6 +48,8 @@ export interface ToolOutput {
   images?: Image[];
   /** The tool ran and reports a failure. To refuse or to give up, throw a `ToolError`. */
   isError?: boolean;
+  /** What a person is told of the failure, since `text` is worded for a model. */
+  problem?: string;
   /** Tools that the model has from now on. */
   tools?: OfferedTool[];
   /** It holds instructions, so it is never hidden as an old result. */
@@ -55,6 +58,10 @@ export interface ToolOutput {
   linesOf?: string;
   /** Why a hook wants the turn ended. */
   halt?: string;
+}
+
+export function failedWith(error: ToolError): ToolOutput {
+  return { text: error.forModel, problem: error.message, isError: true };
 }
 
 /** What every tool has, before the gate. `Services` names the further services that it needs. */

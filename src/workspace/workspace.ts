@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { DeniedError, ToolError } from "../base/errors";
+import { type Advice, DeniedError, ToolError } from "../base/errors";
 import type { WorkspaceFolder } from "../host/host";
 import { Exclusions } from "./exclusions";
 import { asNamedOnDisk, projectDataFolder, realPath, relativeInside, toPosix } from "./paths";
@@ -22,7 +22,8 @@ export interface WorkspacePath {
 }
 
 export type PathVerdict =
-  { kind: "allowed"; path: WorkspacePath } | { kind: "outside" | "secret" | "ignored" | "protected"; message: string };
+  | { kind: "allowed"; path: WorkspacePath }
+  | { kind: "outside" | "secret" | "ignored" | "protected"; message: string; advice?: Advice };
 
 const protectedFiles =
   /(^|\/)\.git(\/|$)|^\.codebuddy\/(permissions\.json$|logs(\/|$))|^\.vscode\/mcp\.json$|^\.mcp\.json$/i;
@@ -75,7 +76,7 @@ export class Workspace {
   /** Checks a path that a model or a user gave, and throws if it may not be used so. */
   resolve(given: string, intent: "read" | "write"): WorkspacePath {
     const verdict = this.judge(given, intent);
-    if (verdict.kind !== "allowed") throw new DeniedError(verdict.message);
+    if (verdict.kind !== "allowed") throw new DeniedError(verdict.message, { advice: verdict.advice });
     return verdict.path;
   }
 
@@ -89,17 +90,26 @@ export class Workspace {
   judge(given: string, intent: "read" | "write"): PathVerdict {
     const named = this.absolute(given);
     const location = this.locate(realPath(named));
-    if (!location) return { kind: "outside", message: `${given} is outside the workspace. Use a path inside it.` };
+    if (!location)
+      return {
+        kind: "outside",
+        message: `${given} is outside the workspace.`,
+        advice: { model: "Use a path inside it." },
+      };
     const slash = existsSync(location.absolute) && statSync(location.absolute).isDirectory() ? "/" : "";
     // A link is judged both by its own name and by where it leads.
     for (const { root, relative } of [location, this.locate(named) ?? location]) {
       if (intent === "write" && isProtected(relative)) {
-        return { kind: "protected", message: `${given} is protected. Only the user may change it.` };
+        return { kind: "protected", message: `${given} is protected. No agent may change it.` };
       }
       const reason = relative ? root.exclusions.reason(relative + slash) : undefined;
       if (reason) {
         const why = reason === "secret" ? "may hold secrets" : "is named in .codebuddyignore";
-        return { kind: reason, message: `${given} ${why}, so it is not read or changed. Ask the user if you need it.` };
+        return {
+          kind: reason,
+          message: `${given} ${why}, so it is not read or changed.`,
+          advice: { model: "Ask the user if you need it." },
+        };
       }
     }
     return { kind: "allowed", path: location };

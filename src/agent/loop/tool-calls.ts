@@ -75,7 +75,7 @@ async function runToolCall(agent: Agent, { call, refusal }: PendingCall): Promis
     tools: tools?.length ? tools : undefined,
     pinned: Boolean(result.pinned || instructions || tools?.length) || undefined,
   });
-  transcript.update(row, { status: outcome, text: result.text, images, durationMs });
+  transcript.update(row, { status: outcome, text: result.text, problem: result.problem, images, durationMs });
   return { call, result: result.text, durationMs, halt: result.halt };
 }
 

@@ -69,7 +69,7 @@ export class TranscriptView extends Container {
           `${item.parentId ? `${item.agent}: ` : ""}${label} ${shorten(subject.replace(/\s+/g, " "), 200)}`,
         );
         if (item.status === "ok" || item.status === "cached") return `${green("✓")} ${title}`;
-        const lines = splitLines(printable(item.text.slice(-4000)).trim())
+        const lines = splitLines(printable((item.problem ?? item.text).slice(-4000)).trim())
           .filter(Boolean)
           .slice(-liveLines);
         const mark = item.status === "running" ? yellow("•") : red("✗");

@@ -1,3 +1,5 @@
+import type { UserMessage } from "../../protocol/transcript";
+
 /** What each command of the editor menu asks for, by its id, given a mention of the code. */
 export const codePrompts: Record<string, (code: string) => string> = {
   explain: (code) => `Explain ${code}: what it does, how it is used, and anything surprising. Change nothing.`,
@@ -10,15 +12,28 @@ export const codePrompts: Record<string, (code: string) => string> = {
     `Write tests for ${code} in the project's own framework and style, with edge cases, and run them.`,
   reviewSelection: (code) =>
     `Review ${code} for bugs, security problems and unclear design. List findings by severity, each with path:line. Change nothing.`,
-  drawDiagram: (code) =>
-    `Draw a diagram of ${code} and its callers and callees, from the code graph (visualize), in Mermaid. Explain it briefly.`,
 };
 
-export const projectDiagramPrompt =
-  "Draw a diagram of this project's main parts and how they depend on each other, from the code graph (visualize), in Mermaid. Explain it briefly.";
+/** The transcript shows `text` as the user's words. How to go about it is for the model, so it is attached. */
+export function withInstructions(text: string, instructions: string): UserMessage {
+  return { text, attachments: [{ label: "Instructions for the model", text: instructions }] };
+}
 
-export const reviewBranchPrompt =
-  "Review this branch against its base, starting with review_changes. List the findings, worst first, each as one list item that begins with its severity (high, medium or low) and path:line. Then say which tests are missing. Change nothing.";
+/** Of the mentioned code, or else of the project. */
+export function diagramRequest(code?: string): UserMessage {
+  const subject = code
+    ? `${code} and its callers and callees`
+    : "this project's main parts and how they depend on each other";
+  return withInstructions(
+    `Draw a diagram of ${subject}.`,
+    "Take it from the code graph (visualize), and write it in Mermaid. Explain it briefly.",
+  );
+}
+
+export const reviewBranchRequest = withInstructions(
+  "Review this branch against its base.",
+  "Start with review_changes. List the findings, worst first, each as one list item that begins with its severity (high, medium or low) and path:line. Then say which tests are missing. Change nothing.",
+);
 
 export const commitMessagePrompt =
   "Write a commit message for these changes, in the style of the recent ones. Answer with the message alone, and do not commit.";

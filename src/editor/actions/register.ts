@@ -6,16 +6,16 @@ import { registerCommand } from "../host/commands";
 import { codeEditor } from "../host/selection";
 import { activeTarget, targetIn } from "./code-target";
 import { generateCommitMessage } from "./commit-message";
-import { codePrompts, fixPrompt, inlineEditPrompt, projectDiagramPrompt } from "./prompts";
+import { codePrompts, diagramRequest, fixPrompt, inlineEditPrompt } from "./prompts";
 
 /** The palette's and the editor menu's actions. Each is an ordinary turn. */
 export function register(app: EditorApp, chat: Chat): void {
   app.subscriptions.push(
     ...Object.entries(codePrompts).map(([id, prompt]) =>
-      registerCommand(id, async () => {
-        const wholeProject = id === "drawDiagram" && !codeEditor();
-        await app.ask({ text: wholeProject ? projectDiagramPrompt : prompt((await activeTarget(app.core)).mention) });
-      }),
+      registerCommand(id, async () => app.ask({ text: prompt((await activeTarget(app.core)).mention) })),
+    ),
+    registerCommand("drawDiagram", async () =>
+      app.ask(diagramRequest(codeEditor() && (await activeTarget(app.core)).mention)),
     ),
     registerCommand("fix", (uri, diagnostic) => fix(app, uri, diagnostic)),
     registerCommand("inlineEdit", () => inlineEdit(app)),

@@ -7,7 +7,6 @@ import type { EditorApp } from "../app";
 import { registerCommand } from "../host/commands";
 import { withoutLinks } from "../host/dialogs";
 import { mayAskUnprompted, referenceFor } from "../insight/saved-file";
-import { forUser } from "../host/wording";
 import { Threads, type AnnotationComment } from "./threads";
 
 function askForBody(symbol: string, value = "", failure?: string): Thenable<string | undefined> {
@@ -35,7 +34,7 @@ export function register({ core, subscriptions }: EditorApp): void {
         const { result: anchor } = await index.call("anchor", { symbol }, { paths: pathsIn(symbol), signal });
         return void (await annotations.add(anchor, body, await authorOf("editor", workspace.root)));
       } catch (error) {
-        body = await askForBody(symbol, body, `It was not saved: ${forUser(messageOf(error))}`);
+        body = await askForBody(symbol, body, `It was not saved: ${messageOf(error)}`);
       }
     }
   };

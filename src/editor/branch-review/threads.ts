@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import * as vscode from "vscode";
 import type { Conversation } from "../../agent/chat";
 import { stampOfFile } from "../../base/file-stamp";
-import { reviewBranchPrompt } from "../actions/prompts";
+import { reviewBranchRequest } from "../actions/prompts";
 import { targetIn } from "../actions/code-target";
 import type { Chat } from "../chat/chat";
 import { uriOf } from "../host/uris";
@@ -19,7 +19,7 @@ export class ReviewThreads implements vscode.Disposable {
   constructor(private readonly chat: Chat) {}
 
   review(): Promise<void> {
-    return this.chat.ask({ text: reviewBranchPrompt }, (end, conversation) => {
+    return this.chat.ask(reviewBranchRequest, (end, conversation) => {
       if (end === "done") this.show(lastAnswerOf(conversation));
     });
   }

@@ -5,7 +5,6 @@ import { ToolError } from "../../base/errors";
 import { restoreChanged, type Draft, type RestoreReport } from "../../protocol/chat";
 import type { Restored, UserMessage } from "../../protocol/transcript";
 import { uriOf } from "../host/uris";
-import { forUser } from "../host/wording";
 import { Mentions } from "../mentions/mentions";
 import { confirmUncertain } from "../review/questions";
 import { OpenConversations } from "./open-conversations";
@@ -120,7 +119,7 @@ export class Chat implements vscode.Disposable {
     work: () => Promise<string>,
   ): Promise<void> {
     const report = (stage: RestoreReport["stage"], text: string): void =>
-      this.view.emit(restoreChanged, { conversationId: id, stage, text: forUser(text) });
+      this.view.emit(restoreChanged, { conversationId: id, stage, text });
     report("working", "Restoring…");
     try {
       report(end, await work());

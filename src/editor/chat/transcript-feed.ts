@@ -3,7 +3,6 @@ import type { Disposable } from "../../base/events";
 import type { ToolProvider } from "../../pipeline/tool-provider";
 import type { FeedUpdate } from "../../protocol/chat";
 import type { ConversationEvent, TranscriptItem } from "../../protocol/transcript";
-import { forUser } from "../host/wording";
 
 const windowSize = 40;
 const batchMs = 25;
@@ -61,8 +60,7 @@ export class TranscriptFeed implements Disposable {
 
   /** Always a copy: the conversation appends to its own item, and the deltas that follow would add that text again. */
   private readonly forPage = (item: TranscriptItem): TranscriptItem => {
-    if (item.kind === "tool") return { ...item, display: this.tools.display(item.name, item.args) };
-    return item.kind === "notice" ? { ...item, text: forUser(item.text) } : { ...item };
+    return item.kind === "tool" ? { ...item, display: this.tools.display(item.name, item.args) } : { ...item };
   };
 
   private isHidden(id: string): boolean {

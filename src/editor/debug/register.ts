@@ -13,8 +13,8 @@ async function askWhy(app: EditorApp, session: DebugSession | undefined): Promis
   const what = session.stopped.reason === "exception" ? "stop on this exception" : "get into this state";
   const { text } = await reportOf({ kind: "paused", session }, app.core.workspace);
   await app.ask({
-    text: `Why did my program ${what}? It is still paused in my debug session: inspect it with the debug tools, and do not resume it.`,
-    attachments: [{ label: `Debugger: ${session.root.name}`, text }],
+    text: `Why did my program ${what}? It is still paused in my debug session: inspect it, and do not resume it.`,
+    attachments: [{ label: `Debugger: ${session.root.name}`, text: `${text}\n\nInspect it with the debug tools.` }],
   });
 }
 

@@ -1,6 +1,5 @@
 import * as vscode from "vscode";
 import type { Host } from "../../host/host";
-import { forUser } from "./wording";
 
 /** A notification turns `[text](command:…)` into a link that runs, and messages quote files and servers. */
 export function withoutLinks(message: string): string {
@@ -8,7 +7,7 @@ export function withoutLinks(message: string): string {
 }
 
 export const notify: Host["notify"] = (level, message) => {
-  const text = withoutLinks(forUser(message));
+  const text = withoutLinks(message);
   if (level === "error") void vscode.window.showErrorMessage(text);
   else if (level === "warn") void vscode.window.showWarningMessage(text);
   else void vscode.window.showInformationMessage(text);

@@ -15,15 +15,15 @@ export function callTool(
   return tools.call(tool, args, { agent: "editor", conversationId: "editor", turnId: randomUUID(), user, signal });
 }
 
-/** The text of a call that only reads. Throws the tool's own words if it fails. */
+/** The text of a call that only reads. Throws if it fails. */
 export async function readWithTool(core: Core, tool: string, args: object): Promise<string> {
-  const { text, isError } = await callTool(
+  const { text, problem, isError } = await callTool(
     core,
     tool,
     args,
     AbortSignal.timeout(60_000),
     nobodyToAsk("This only reads."),
   );
-  if (isError) throw new ToolError(text);
+  if (isError) throw new ToolError(problem ?? text);
   return text;
 }

@@ -7,7 +7,6 @@ import { describeIndexRun } from "../../tools/index/report";
 import type { EditorApp } from "../app";
 import { registerCommand } from "../host/commands";
 import { callTool } from "../host/tool-calls";
-import { forUser } from "../host/wording";
 import { ProgressItem } from "./progress-item";
 
 const statusScheme = "codebuddy-index";
@@ -21,7 +20,7 @@ export function register({ core, subscriptions }: EditorApp): void {
     index.start(signal).catch((error: unknown) => {
       if (signal.aborted) return;
       host.log("error", messageOf(error));
-      item.fail(forUser(messageOf(error)));
+      item.fail(messageOf(error));
     });
   const update = async (force: boolean): Promise<void> => {
     for (const { name, path: root } of workspace.roots) {
@@ -42,8 +41,10 @@ export function register({ core, subscriptions }: EditorApp): void {
     index.onProgress((progress) => item.report(progress)),
     vscode.workspace.registerTextDocumentContentProvider(statusScheme, {
       onDidChange: statusChanged.event,
-      provideTextDocumentContent: async () =>
-        (await callTool(core, "index_status", { verbose: true, history: true }, signal)).text,
+      provideTextDocumentContent: async () => {
+        const { text, problem } = await callTool(core, "index_status", { verbose: true, history: true }, signal);
+        return problem ?? text;
+      },
     }),
     registerCommand("index.update", () => update(false)),
     registerCommand("index.rebuild", () => update(true)),

@@ -18,7 +18,6 @@ import { realPath } from "../../workspace/paths";
 import type { EditorApp } from "../app";
 import { uriOf } from "../host/uris";
 import { PageChannel } from "../webview/page-channel";
-import { forUser } from "../host/wording";
 import { onDidChangeFile, onDidMoveHead } from "./file-changes";
 import { MovedSubjects } from "./moved-subjects";
 import { savedFileOf, subjectAtCursor } from "./saved-file";
@@ -126,9 +125,7 @@ export class GraphPanel implements vscode.WebviewPanelSerializer, vscode.Disposa
     return {
       ...result,
       nodes: result.nodes.map((node) => (unsaved.includes(node.path) ? { ...node, stale: true } : node)),
-      notes: [...result.notes, ...notes, ...(unsaved.length ? [`Drawn as last saved: ${unsaved.join(", ")}`] : [])].map(
-        forUser,
-      ),
+      notes: [...result.notes, ...notes, ...(unsaved.length ? [`Drawn as last saved: ${unsaved.join(", ")}`] : [])],
     };
   }
 

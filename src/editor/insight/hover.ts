@@ -4,7 +4,6 @@ import type { Core } from "../../app/core";
 import { messageOf } from "../../base/errors";
 import { hoverCommands, hoverText } from "../../index/insight/hover-text";
 import { describeAuthor } from "../../services/knowledge/annotations";
-import { forUser } from "../host/wording";
 import { mayAskUnprompted, savedFileOf, signalOf, wordAt } from "./saved-file";
 import { showHover } from "./settings";
 
@@ -44,7 +43,7 @@ export class GraphHover implements vscode.HoverProvider {
       hoverText(
         facts,
         annotations.map((annotation) => ({ ...annotation, by: describeAuthor(annotation.author) })),
-        [...notes.map(forUser), ...(document.isDirty ? ["As last saved."] : [])],
+        [...notes, ...(document.isDirty ? ["As last saved."] : [])],
       ),
     );
     text.isTrusted = { enabledCommands: Object.values(hoverCommands) };

@@ -70,9 +70,9 @@ export class TestRuns {
         this.output().clear();
         for (const testPath of paths) {
           progress.report({ message: `${paths.indexOf(testPath) + 1} of ${count(paths.length, "file")}` });
-          const { text, data, isError } = await callTool(this.core, "run_tests", { testPath }, signal);
+          const { text, problem, data, isError } = await callTool(this.core, "run_tests", { testPath }, signal);
           if (signal.aborted) return { passed: false, summary: "stopped" };
-          this.output().appendLine(`${testPath}\n${text}\n`);
+          this.output().appendLine(`${testPath}\n${problem ?? text}\n`);
           const { passed = 0, failed = 0 } = (data ?? {}) as Partial<TestResult>;
           tally.passed += passed;
           tally.failed += failed;

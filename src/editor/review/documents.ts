@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { ToolError } from "../../base/errors";
+import { ToolError, userMust } from "../../base/errors";
 import { splicesBetween, toLineFeeds } from "../../services/changes/text/lines";
 import type { Documents } from "../../host/documents";
 import { realPath } from "../../workspace/paths";
@@ -86,7 +86,9 @@ function savesExactly(file: string, text: string): boolean {
 async function save(file: string): Promise<void> {
   const document = find(file);
   if (document?.isDirty && !(await document.save()) && document.isDirty) {
-    throw new ToolError(`The editor could not save ${file}, so no file was changed. Ask the user to check it.`);
+    throw new ToolError(`The editor could not save ${file}, so no file was changed.`, {
+      advice: userMust("check it."),
+    });
   }
 }
 

@@ -29,8 +29,8 @@ async function withProgress<Data>(core: Core, title: string, tool: string, args:
   return vscode.window.withProgress(options, async (_progress, token) => {
     const stop = new AbortController();
     token.onCancellationRequested(() => stop.abort());
-    const { data, text } = await callTool(core, tool, args, stop.signal);
-    if (!data && !stop.signal.aborted) throw new ToolError(text);
+    const { data, text, problem } = await callTool(core, tool, args, stop.signal);
+    if (!data && !stop.signal.aborted) throw new ToolError(problem ?? text);
     return data as Data | undefined;
   });
 }
@@ -85,8 +85,8 @@ async function offerToUndoCulprit(core: Core, test: string): Promise<void> {
     "Undo Only This"
   )
     return;
-  const { isError, text } = await callTool(core, "patch", { diff: undo }, new AbortController().signal);
-  if (isError) throw new ToolError(text);
+  const { isError, text, problem } = await callTool(core, "patch", { diff: undo }, new AbortController().signal);
+  if (isError) throw new ToolError(problem ?? text);
 }
 
 /** Serves the receipts in the chat, their marks in the review, and the palette's command. */

@@ -4,7 +4,6 @@ import { messageOf } from "../../base/errors";
 import * as protocol from "../../protocol/chat-screens";
 import type { EditorApp } from "../app";
 import type { Chat } from "../chat/chat";
-import { forUser } from "../host/wording";
 import { pickModel } from "./model-choice";
 import { openOwnFile } from "./own-files";
 
@@ -98,10 +97,7 @@ function serveMcp({ core: { mcp, host }, sidebar, subscriptions }: EditorApp, ch
       reload();
     }),
   );
-  sidebar.handle(protocol.getMcpServers, () => ({
-    ...mcp.status,
-    servers: mcp.status.servers.map((server) => ({ ...server, error: server.error && forUser(server.error) })),
-  }));
+  sidebar.handle(protocol.getMcpServers, () => mcp.status);
   sidebar.handle(protocol.restartMcpServer, ({ name }) => mcp.restart(name));
   sidebar.handle(protocol.signInToMcpServer, ({ name }) => mcp.signIn(name));
 }

@@ -2,7 +2,6 @@ import * as vscode from "vscode";
 import type { Core } from "../../app/core";
 import type { Hit, SearchRequest } from "../../index/search/request";
 import { uriOf } from "../host/uris";
-import { forUser } from "../host/wording";
 
 export interface WorkspaceResults {
   hits: Hit[];
@@ -22,7 +21,7 @@ export async function searchWorkspace(
     found.notes.push(...result.notes, ...notes);
   }
   const hits = found.hits.sort((a, b) => b.score - a.score).slice(0, request.limit);
-  return { hits, notes: [...new Set(found.notes)].map(forUser) };
+  return { hits, notes: [...new Set(found.notes)] };
 }
 
 const icons: Record<Hit["chunkType"], string> = {

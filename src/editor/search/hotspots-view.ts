@@ -5,7 +5,6 @@ import { count } from "../../base/words";
 import type { PresetName } from "../../index/search/ranking/presets";
 import type { Hit, SearchRequest } from "../../index/search/request";
 import { historyOf } from "../../tools/search/format";
-import { forUser } from "../host/wording";
 import { iconOf, locationOf, nameOf, searchWorkspace } from "./hits";
 
 const rankings: { preset: PresetName; label: string; detail: string }[] = [
@@ -73,7 +72,7 @@ export class HotspotsView implements vscode.TreeDataProvider<Hit>, vscode.Dispos
         notes.join(" ") || (hits.length ? undefined : "No function was changed by a commit in the last six months.");
       return hits;
     } catch (error) {
-      if (!signal.aborted) this.view.message = forUser(messageOf(error));
+      if (!signal.aborted) this.view.message = messageOf(error);
       return [];
     }
   }

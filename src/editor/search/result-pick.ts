@@ -6,7 +6,6 @@ import { splitLines } from "../../base/lines";
 import { shorten } from "../../base/words";
 import type { Hit } from "../../index/search/request";
 import { textTabs } from "../host/tabs";
-import { forUser } from "../host/wording";
 import { iconOf, locationOf, nameOf, type WorkspaceResults } from "./hits";
 
 interface Item extends vscode.QuickPickItem {
@@ -70,7 +69,7 @@ export class ResultPick {
     const { signal } = (this.searching = new AbortController());
     this.input.busy = true;
     this.opensFirstResult = false;
-    const found = await search(signal).catch((error: unknown) => ({ hits: [], notes: [forUser(messageOf(error))] }));
+    const found = await search(signal).catch((error: unknown) => ({ hits: [], notes: [messageOf(error)] }));
     if (signal.aborted) return;
     this.input.busy = false;
     const notes = found ? [...(found.hits.length ? [] : ["Nothing matches."]), ...found.notes] : [];

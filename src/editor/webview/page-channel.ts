@@ -12,7 +12,6 @@ import { messageOf } from "../../base/errors";
 import type { Boxed, EventType, PageMessage, RequestType } from "../../protocol/channel";
 import { PostedMessageReader, PostedMessageWriter } from "../../protocol/message-port";
 import type { WebviewChannel } from "../app";
-import { forUser } from "../host/wording";
 
 const envelope = z.object({ pageId: z.string(), message: z.looseObject({}) });
 
@@ -95,7 +94,7 @@ export class PageChannel implements WebviewChannel, vscode.Disposable {
       if (!handler) throw new Error(`CodeBuddy does not know the request ${method}. Reload the window.`);
       return { value: await handler(params, controller.signal) };
     } catch (error) {
-      throw new ResponseError(ErrorCodes.InternalError, forUser(messageOf(error)));
+      throw new ResponseError(ErrorCodes.InternalError, messageOf(error));
     }
   }
 }

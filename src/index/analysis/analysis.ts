@@ -3,7 +3,7 @@ import { languageById } from "../../languages";
 import type { EditedFile, UnfinishedChange } from "../graph/drafts/unfinished-change";
 import type { IndexedProject, OperationContext, Stage } from "../graph/extension";
 import { pageOf, type PageInfo, type PageRequest } from "../graph/queries/paging";
-import { explainLookup, lookupSymbol } from "../graph/queries/symbols";
+import { lookupError, lookupSymbol } from "../graph/queries/symbols";
 import { describeUses } from "../graph/queries/unresolved-text";
 import { searchedUses } from "../graph/queries/unresolved-uses";
 import { describeArchitecture, type Architecture } from "./architecture";
@@ -215,7 +215,7 @@ export class Analysis {
       const lookup = lookupSymbol(this.project.db, name);
       return lookup.kind === "found"
         ? (view.entity(lookup.symbol.id) ?? `${name} is not code.`)
-        : explainLookup(name, lookup);
+        : lookupError(name, lookup).forModel;
     });
   }
 

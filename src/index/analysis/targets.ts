@@ -2,7 +2,7 @@ import { ToolError } from "../../base/errors";
 import { didYouMean } from "../../base/similar";
 import type { Database } from "../../base/sqlite";
 import {
-  explainLookup,
+  lookupError,
   filesMatching,
   lookupSymbol,
   normalizePath,
@@ -19,9 +19,9 @@ export function symbolNamed(db: Database, reference: string): GraphSymbol {
     lookup.kind === "absent" && /[/\\]|\.\w{1,4}$/.test(reference) && !reference.includes(":")
       ? similarFiles(db, reference)
       : [];
-  throw new ToolError(
-    files.length ? `${reference} was not found.${didYouMean(files)}` : explainLookup(reference, lookup),
-  );
+  throw files.length
+    ? new ToolError(`${reference} was not found.${didYouMean(files)}`)
+    : lookupError(reference, lookup);
 }
 
 export function entityNamed(view: GraphView, reference: string): Entity {

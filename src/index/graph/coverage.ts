@@ -36,7 +36,7 @@ export function describeSkip(project: Project, { skipped, problem, size }: FileR
     case "unsupported":
       return "not in a language that is parsed";
     case "filtered":
-      return "its extension is not among those given to index_codebase";
+      return "its extension is not among those chosen for the index";
     case "oversized":
       return `oversized: ${Math.ceil(size / 1024)} KB, and the limit is ${project.settings.limit(limits.maxFileKilobytes)} KB`;
     case "binary":

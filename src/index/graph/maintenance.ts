@@ -62,7 +62,9 @@ export async function reindex(
   // The scope may hold only new files, which the index has learnt of just now.
   const scoped = args.pathPattern ?? args.testFile ?? args.languages ?? args.fileExtension ?? args.files;
   if (scoped && forced?.size === 0 && filesInScope(project, args).size === 0)
-    throw new ToolError("No indexed file is in that scope. Widen it, or check it with check_index_coverage.");
+    throw new ToolError("No indexed file is in that scope.", {
+      advice: { model: "Widen it, or check it with check_index_coverage.", user: "Widen it." },
+    });
   const stages = args.waitFor === "graph" && !args.deriveAgain ? [] : await project.allStages();
   if (args.deriveAgain) project.stages.reset(stages);
   await project.stages.catchUp(

@@ -41,7 +41,7 @@ export interface TraceArgs extends PageRequest {
 /** In parsed files. */
 const largeProject = 3000;
 const bridgesPending =
-  "Calls over HTTP, queues and processes have not been derived yet, and may be missing. index_codebase derives them.";
+  "Calls over HTTP, queues and processes have not been derived yet, and may be missing. Updating the index derives them.";
 
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the client's types are inferred from it
 export const graphExtension = (project: Project) => {

@@ -28,8 +28,12 @@ export function freshnessOf({ changed, removed }: Changes, checked: number, mode
 export function describeStaleness({ changed, removed }: Changes, freshness: Freshness, cause?: string): string {
   const paths = [...changed, ...removed.map((path) => `${path} (deleted)`)];
   const more = paths.length > 5 ? ` and ${paths.length - 5} more` : "";
-  const why = cause ?? (freshness.mode === "refresh_running" ? "They are being indexed." : "Automatic refresh is off.");
-  return `Stale: ${count(paths.length, "file")} changed since indexing: ${paths.slice(0, 5).join(", ")}${more}. ${why} ${freshness.remediation}`;
+  // The editor shows this too, so it names no tool.
+  const [why, next] =
+    freshness.mode === "refresh_running"
+      ? ["They are being indexed.", "Ask again shortly."]
+      : ["Automatic refresh is off.", "Update the index."];
+  return `Stale: ${count(paths.length, "file")} changed since indexing: ${paths.slice(0, 5).join(", ")}${more}. ${cause ?? why} ${next}`;
 }
 
 /** Every indexed file whose path appears as a value somewhere in a result. */

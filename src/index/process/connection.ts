@@ -57,9 +57,12 @@ export class Connection {
   private explain(error: unknown): ToolError {
     if (error instanceof ToolError) return error;
     this.host.log("error", `index process: ${(error as Error).stack ?? messageOf(error)}`);
-    return new ToolError(
-      `The index failed: ${messageOf(error)}. If it happens again, run clear_index to build it anew.`,
-    );
+    return new ToolError(`The index failed: ${messageOf(error)}.`, {
+      advice: {
+        model: "If it happens again, run clear_index to build it anew.",
+        user: "If it happens again, run “CodeBuddy: Rebuild Index”.",
+      },
+    });
   }
 
   private end(cause: string): void {

@@ -76,7 +76,7 @@ export class IndexClient implements Index {
   }
 
   get unavailable(): string | undefined {
-    return this.process.unavailable;
+    return this.process.unavailable?.message;
   }
 
   async call<Name extends keyof Operations>(

@@ -12,11 +12,13 @@ import {
   type MessageConnection,
 } from "vscode-jsonrpc/node";
 import { abortable } from "../../base/async";
-import { messageOf, ToolError } from "../../base/errors";
+import { type Advice, messageOf, ToolError } from "../../base/errors";
 import type { Answer } from "../graph/answer";
 import type { IndexEvent, IndexService, Request } from "./protocol";
 
-const answer = new RequestType<{ request: Request; progressToken: number }, Answer, string | undefined>("answer");
+const answer = new RequestType<{ request: Request; progressToken: number }, Answer, Advice | string | undefined>(
+  "answer",
+);
 const answerProgress = new ProgressType<string>();
 const filesChanged = new NotificationType<{ root: string; paths: string[] }>("filesChanged");
 const event = new NotificationType<IndexEvent>("event");
@@ -41,8 +43,12 @@ export function serveParent(create: (emit: (event: IndexEvent) => void) => Index
     const report = (text: string): void =>
       void connection.sendProgress(answerProgress, progressToken, text).catch(ignore);
     return service.answer(request, controller.signal, report).catch((error: unknown) => {
-      const code = error instanceof ToolError ? toolErrorCode : ErrorCodes.InternalError;
-      throw new ResponseError(code, messageOf(error), error instanceof Error ? error.stack : undefined);
+      if (error instanceof ToolError) throw new ResponseError(toolErrorCode, error.problem, error.advice);
+      throw new ResponseError(
+        ErrorCodes.InternalError,
+        messageOf(error),
+        error instanceof Error ? error.stack : undefined,
+      );
     });
   });
   connection.listen();
@@ -67,7 +73,7 @@ export function connectToChild(child: ChildProcess, onEvent: (event: IndexEvent)
         return await abortable(connection.sendRequest(answer, { request, progressToken }, cancellation.token), signal);
       } catch (error) {
         if (!(error instanceof ResponseError)) throw error;
-        if (error.code === toolErrorCode) throw new ToolError(error.message);
+        if (error.code === toolErrorCode) throw new ToolError(error.message, { advice: error.data as Advice });
         throw Object.assign(new Error(error.message), { stack: error.data as string | undefined });
       } finally {
         if (signal.aborted && child.connected) cancellation.cancel();

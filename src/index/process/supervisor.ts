@@ -30,9 +30,13 @@ export class Supervisor {
   }
 
   /** Why the process is not being started, if it is not. */
-  get unavailable(): string | undefined {
+  get unavailable(): ToolError | undefined {
     const { excess } = this.crashes;
-    return excess && `${excess} Use ripgrep_search meanwhile; index_codebase tries again.`;
+    const advice = {
+      model: "Use ripgrep_search meanwhile; index_codebase tries again.",
+      user: "“CodeBuddy: Update Index” tries again.",
+    };
+    return excess ? new ToolError(excess, { advice }) : undefined;
   }
 
   forgiveCrashes(): void {
@@ -47,8 +51,8 @@ export class Supervisor {
       } catch (cause) {
         if (!(cause instanceof ProcessEnded)) throw cause;
         if (mayRetry) continue;
-        const advice = "Try again, or use ripgrep_search meanwhile.";
-        throw new ToolError(this.unavailable ?? `The index process stopped (${cause.message}). ${advice}`, { cause });
+        const advice = { model: "Try again, or use ripgrep_search meanwhile.", user: "Try again." };
+        throw this.unavailable ?? new ToolError(`The index process stopped (${cause.message}).`, { cause, advice });
       }
     }
   }
@@ -66,7 +70,7 @@ export class Supervisor {
   private connect(): Connection {
     if (this.closed) throw new ToolError("CodeBuddy is closing.");
     if (this.connection) return this.connection;
-    if (this.unavailable) throw new ToolError(this.unavailable);
+    if (this.unavailable) throw this.unavailable;
     return (this.connection = new Connection(this.host, {
       progress: (root, progress) => this.progressed.fire({ root, progress }),
       touched: () => this.touched.fire(),

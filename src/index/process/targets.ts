@@ -56,9 +56,12 @@ export class Targets {
         known.map((it) => it.name),
       ),
     );
-    throw new ToolError(
-      `No ${kind} of code is named ${name}.${hint} list_projects shows them; register_project adds one.`,
-    );
+    throw new ToolError(`No ${kind} of code is named ${name}.${hint}`, {
+      advice: {
+        model: "list_projects shows them; register_project adds one.",
+        user: "`codebuddy projects` lists them.",
+      },
+    });
   }
 
   private async byPath(given: string): Promise<TargetProject> {
@@ -67,9 +70,9 @@ export class Targets {
     const roots = [...this.workspace.roots, ...(await this.registry.list())].map((it) => it.path);
     const [root] = roots.filter((it) => relativeInside(it, absolute) !== undefined).sort((a, b) => b.length - a.length);
     if (!root)
-      throw new DeniedError(
-        `${given} is outside the workspace and is no registered project. Use register_project first.`,
-      );
+      throw new DeniedError(`${given} is outside the workspace and is no registered project.`, {
+        advice: { model: "Use register_project first." },
+      });
     return { ...this.place(root, `path ${given}`), within: relativeInside(root, absolute) };
   }
 

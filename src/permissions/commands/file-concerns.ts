@@ -55,7 +55,7 @@ export function forbiddenFileUse(
     const exempt = kind !== "write" && /^\.git\/.*\.lock$|\/\.git$/.test(relative);
     const guarded = (isProtected(relative) && !exempt) || (kind !== "write" && /^\.codebuddy$/i.test(relative));
     const consent = holds(follow(path.join(dataHome, "projects")), target) && path.basename(target) === "consent.json";
-    return guarded || consent ? forbidden(`changes ${workspace.display(target)}, which only the user may change`) : [];
+    return guarded || consent ? forbidden(`changes ${workspace.display(target)}, which no agent may change`) : [];
   });
 }
 

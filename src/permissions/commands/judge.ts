@@ -81,7 +81,8 @@ export async function judgeCommand(access: CommandAccess | ProgramAccess, rules:
   if (ignored)
     return {
       kind: "deny",
-      message: `This command is refused: ${ignored} is named in .codebuddyignore. Ask the user if you need it.`,
+      message: `This command is refused: ${ignored} is named in .codebuddyignore.`,
+      advice: { model: "Ask the user if you need it." },
     };
   if (mode === "full" && !pushes(script)) return { kind: "allow", by: "mode", intent };
   const command = { access, cwd, subject, foreign, script, uses, intent, clock };

@@ -70,6 +70,7 @@ export class ResultMask {
     return {
       ...output,
       text: hide(output.text),
+      ...(output.problem && { problem: hide(output.problem) }),
       ...(output.data && { data: mapStrings(output.data, hide) as object }),
     };
   }

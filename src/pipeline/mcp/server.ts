@@ -85,7 +85,7 @@ export class McpServer {
 
   private async connect(signal: AbortSignal): Promise<void> {
     if (!(await abortable(this.isConfirmed(), signal)))
-      return this.set("unconfirmed", "It is not started until the user confirms it.");
+      return this.set("unconfirmed", "It is not started until it is confirmed.");
     const endpoint = await abortable(resolveEndpoint(this.config, this.host), signal);
     const [{ McpConnection, SignInNeeded }, { RemoteTools }] = await Promise.all([
       import("./connection"),

@@ -59,9 +59,9 @@ export class NavigationGuard {
     await this.decisions.run(async () => {
       if (this.approved.has(url.host)) return;
       if (!this.approve || this.refused.has(url.host))
-        throw new DeniedError(
-          `${url.host} is not approved for a page from the sandbox. Navigate there to ask the user.`,
-        );
+        throw new DeniedError(`${url.host} is not approved for a page from the sandbox.`, {
+          advice: { model: "Navigate there to ask the user." },
+        });
       this.questions++;
       this.refused.add(url.host);
       const { allowedBy } = await this.approve(url);
@@ -82,7 +82,8 @@ export class NavigationGuard {
     const { targetInfos } = await devtools.send("Target.getTargets");
     if (!targetInfos.some(({ type, targetId }) => type === "page" && targetId === frameId)) return;
     const url = this.rule.checkUrl(target);
-    if (!this.approve) throw new DeniedError(`${url.host} is not approved yet. Use navigate to go there.`);
+    if (!this.approve)
+      throw new DeniedError(`${url.host} is not approved yet.`, { advice: { model: "Use navigate to go there." } });
     this.questions++;
     this.allow(url, await this.approve(url));
   }

@@ -119,7 +119,7 @@ export class BrowserSession {
 
   get page(): Page {
     const page = this.current && !this.current.isClosed() ? this.current : this.tabs.at(-1);
-    if (!page) throw new ToolError("No page is open. Use the navigate action first.");
+    if (!page) throw new ToolError("No page is open.", { advice: { model: "Use the navigate action first." } });
     return page;
   }
 
@@ -143,10 +143,15 @@ export class BrowserSession {
 
   async element(given: string): Promise<Locator> {
     const ref = /^\[?(?:ref=)?((?:f\d+)?e\d+)\]?$/.exec(given.trim())?.[1];
-    if (!ref) throw new ToolError(`${given} is not a reference. Use one from a snapshot, such as e12.`);
+    if (!ref)
+      throw new ToolError(`${given} is not a reference.`, {
+        advice: { model: "Use one from a snapshot, such as e12." },
+      });
     const element = this.page.locator(`aria-ref=${ref}`);
     if (await element.count().catch(() => 0)) return element;
-    throw new ToolError(`${ref} is not on the page any more. Take a snapshot, and use a reference from it.`);
+    throw new ToolError(`${ref} is not on the page any more.`, {
+      advice: { model: "Take a snapshot, and use a reference from it." },
+    });
   }
 
   async goTo(url: URL): Promise<void> {

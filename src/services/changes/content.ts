@@ -33,16 +33,17 @@ export function permissionsOf(mode: number): number {
 }
 
 export function tooLarge(name: string, size: number): ToolError {
-  return new ToolError(
-    `${name} is ${megabytes(size)}, over the limit of ${megabytes(MAX_FILE_BYTES)} for a file. Use a command instead.`,
-  );
+  return new ToolError(`${name} is ${megabytes(size)}, over the limit of ${megabytes(MAX_FILE_BYTES)} for a file.`, {
+    advice: { model: "Use a command instead." },
+  });
 }
 
 export async function readContent(file: string, name = file): Promise<Content | undefined> {
   try {
     const stats = await lstat(nativePath(file));
     if (stats.isSymbolicLink()) return { bytes: await readlink(nativePath(file), "buffer"), mode: stats.mode };
-    if (stats.isDirectory()) throw new ToolError(`${name} is a folder. Give the path of a file.`);
+    if (stats.isDirectory())
+      throw new ToolError(`${name} is a folder.`, { advice: { model: "Give the path of a file." } });
     if (!stats.isFile()) throw new ToolError(`${name} is not a regular file.`);
     if (stats.size > MAX_FILE_BYTES) throw tooLarge(name, stats.size);
     return { bytes: await readFile(nativePath(file)), mode: stats.mode };

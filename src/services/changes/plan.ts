@@ -1,6 +1,6 @@
 import { lstatSync } from "node:fs";
 import path from "node:path";
-import { ToolError } from "../../base/errors";
+import { ToolError, userMust } from "../../base/errors";
 import { hiddenSecret } from "../../base/secrets";
 import type { Workspace, WorkspacePath } from "../../workspace/workspace";
 import {
@@ -42,7 +42,9 @@ export const MERGED_NOTE = "merged with changes made to the file meanwhile";
 
 export function staleError(name: string, when: string, lines: number[] = []): ToolError {
   const where = lines.length ? ` at line ${lines.slice(0, 5).join(", ")}, which this edit changes too` : "";
-  return new ToolError(`${name} changed ${when}${where}. Nothing was written. Read it again, then redo the edit.`);
+  return new ToolError(`${name} changed ${when}${where}. Nothing was written.`, {
+    advice: { model: "Read it again, then redo the edit." },
+  });
 }
 
 /** Works out what each file would hold after the edits, and throws if any of them cannot be made. Writes nothing. */
@@ -66,7 +68,9 @@ class Plan {
         return this.write(draft, edit);
       case "create":
         if (draft.after?.bytes.length)
-          throw new ToolError(`${draft.name} already exists. Read it, then change it instead.`);
+          throw new ToolError(`${draft.name} already exists.`, {
+            advice: { model: "Read it, then change it instead." },
+          });
         return this.write(draft, { ...edit, kind: "write" });
       case "bytes":
         return this.writeBytes(draft, edit);
@@ -85,12 +89,13 @@ class Plan {
       const { file, name, before, after } = draft;
       if (after && after.bytes.length > MAX_FILE_BYTES) throw tooLarge(`The new ${name}`, after.bytes.length);
       if (before && after && permissionsOf(before.mode) && !(before.mode & 0o222)) {
-        throw new ToolError(`${name} is read-only. Ask the user to make it writable.`);
+        throw new ToolError(`${name} is read-only.`, { advice: userMust("make it writable.") });
       }
       if (/\.ipynb$/i.test(file) && before && after) keepNotebookValid(textOf(before), textOf(after), name);
       if (hiddenSecretsIn(after) > hiddenSecretsIn(before ?? this.drafts.get(draft.movedFrom ?? "")?.before)) {
         throw new ToolError(
-          `This edit would write ${hiddenSecret} into ${name}, in place of a value that you were not shown. Nothing was written. Replace only the text around it.`,
+          `This edit would write ${hiddenSecret} into ${name}, in place of a value that the model was not shown. Nothing was written.`,
+          { advice: { model: "Replace only the text around it." } },
         );
       }
       if (!before) this.checkFolders(file, name);
@@ -121,9 +126,9 @@ class Plan {
     const current = editableText(draft);
     const known = edit.base ?? (draft.after && this.seen(draft));
     if (known === undefined && this.sources.mustHaveRead && draft.after === draft.before && current.trim()) {
-      throw new ToolError(
-        `${draft.name} exists, and you have not read it. Nothing was written. Read it first, or replace only a part of it.`,
-      );
+      throw new ToolError(`${draft.name} exists, and has not been read. Nothing was written.`, {
+        advice: { model: "Read it first, or replace only a part of it." },
+      });
     }
     const base = known ?? current;
     let text = draft.after?.bytes.length ? edit.text.replace(/^\ufeff/, "") : edit.text;
@@ -191,11 +196,15 @@ class Plan {
   private removable(draft: Draft, given: string): Content {
     if (!draft.after) throw missing(draft.name);
     if (draft.before?.unsaved) {
-      throw new ToolError(`${draft.name} has unsaved changes in the editor. Ask the user to save or close it first.`);
+      throw new ToolError(`${draft.name} has unsaved changes in the editor.`, {
+        advice: userMust("save or close it first."),
+      });
     }
     // Paths are resolved through links, so this would remove the link's target.
     if (lstatSync(this.sources.workspace.absolute(given), { throwIfNoEntry: false })?.isSymbolicLink()) {
-      throw new ToolError(`${given} is a link to ${draft.name}. Use a command to remove or move the link itself.`);
+      throw new ToolError(`${given} is a link to ${draft.name}.`, {
+        advice: { model: "Use a command to remove or move the link itself." },
+      });
     }
     return draft.after;
   }

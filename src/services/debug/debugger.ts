@@ -105,9 +105,9 @@ export class Debugger {
       this.started?.session ??
       (active?.stopped ? active : (live.findLast(({ stopped }) => stopped) ?? active ?? live.at(-1)))?.root;
     if (!root)
-      throw new ToolError(
-        `There is no debug session. Start one with debug_start${this.editor ? ", or ask the user to start theirs" : ""}.`,
-      );
+      throw new ToolError(`There is no debug session.`, {
+        advice: { model: `Start one with debug_start${this.editor ? ", or ask the user to start theirs" : ""}.` },
+      });
     const family = live.filter((session) => session.root === root);
     return (
       family.find((session) => session === active && session.stopped) ??
@@ -120,9 +120,9 @@ export class Debugger {
   paused(): DebugSession {
     const session = this.current();
     if (!session.stopped)
-      throw new ToolError(
-        `"${session.root.name}" is running. Pause it with debug_control, or set a breakpoint and continue.`,
-      );
+      throw new ToolError(`"${session.root.name}" is running.`, {
+        advice: { model: "Pause it with debug_control, or set a breakpoint and continue." },
+      });
     return session;
   }
 
@@ -172,9 +172,9 @@ export class Debugger {
     } catch (cause) {
       signal.throwIfAborted();
       if (deadline.aborted)
-        throw new ToolError(
-          `The debugger did not answer within ${timeoutMs / 1000} s. End the session with debug_control stop.`,
-        );
+        throw new ToolError(`The debugger did not answer within ${timeoutMs / 1000} s.`, {
+          advice: { model: "End the session with debug_control stop." },
+        });
       throw cause instanceof ToolError ? cause : new ToolError(messageOf(cause), { cause });
     }
   }

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import path from "node:path";
 import { entryScript } from "../../base/assets";
-import { ToolError } from "../../base/errors";
+import { ArgumentError, ToolError, userMust } from "../../base/errors";
 import type { DebugConfiguration } from "../../host/debug";
 import type { Host } from "../../host/host";
 import type { Access } from "../../permissions/access";
@@ -58,7 +58,8 @@ const nodeTypes = ["node", "pwa-node"];
 
 function existingFile(given: string, workspace: Workspace): WorkspacePath {
   const file = workspace.resolve(given, "read");
-  if (!existsSync(file.absolute)) throw new ToolError(`${file.display} does not exist. Find it with find_files.`);
+  if (!existsSync(file.absolute))
+    throw new ToolError(`${file.display} does not exist.`, { advice: { model: "Find it with find_files." } });
   if (!statSync(file.absolute).isFile()) throw new ToolError(`${file.display} is a folder. Name one file.`);
   return file;
 }
@@ -91,9 +92,9 @@ function programEntry({ absolute, display, root }: WorkspacePath, args: string[]
 async function testEntry(test: string, host: Host, workspace: Workspace): Promise<LaunchEntry> {
   const { debug, framework, cwd, env } = await planTests(workspace, { testPath: test }, host.env);
   if (!debug)
-    throw new ToolError(
-      `Tests of ${framework} start in the debugger through a launch.json entry. Pass its name as configuration.`,
-    );
+    throw new ToolError(`Tests of ${framework} start in the debugger through a launch.json entry.`, {
+      advice: { model: "Pass its name as configuration." },
+    });
   const { runtime, ...command } = debug;
   const chosen = runtime === "python" && host.settings.get(debugPython);
   const type = runtime === "python" ? "debugpy" : runtime;
@@ -111,7 +112,7 @@ async function entryOf(
   workspace: Workspace,
 ): Promise<LaunchEntry> {
   if ([program, test, configuration].filter(Boolean).length !== 1)
-    throw new ToolError("Give exactly one of program, test and configuration.");
+    throw new ArgumentError("Give exactly one of program, test and configuration.");
   if (program) return programEntry(existingFile(program, workspace), args ?? []);
   if (args) throw new ToolError("args goes only with program.");
   if (configuration) return readLaunchEntry(configuration, host, workspace);
@@ -210,9 +211,9 @@ function planPython({ folder, configuration: given, isTest }: LaunchEntry, host:
     return { folder, accesses, inSandbox, configuration: { ...configuration, type: "debugpy", env } };
   }
   if (unknown)
-    throw new ToolError(
-      `"${given.name}" uses ${unknown}, which needs the editor's Python Debugger extension. Pass program or test instead.`,
-    );
+    throw new ToolError(`"${given.name}" uses ${unknown}, which needs the editor's Python Debugger extension.`, {
+      advice: { model: "Pass program or test instead." },
+    });
   return { ...own, accesses, inSandbox };
 }
 
@@ -262,7 +263,9 @@ export async function planLaunch(target: DebugTarget, host: Host, workspace: Wor
       `"${configuration.name}" needs the editor. On the command line, pass a Node, Python or Go program or test.`,
     );
   if (!host.editor.debug.supports(type))
-    throw new ToolError(`No installed extension supplies the "${type}" debugger. Ask the user to install one.`);
+    throw new ToolError(`No installed extension supplies the "${type}" debugger.`, {
+      advice: userMust("install one."),
+    });
   if (nodeTypes.includes(type) && configuration.request === "launch") return planNode(entry, host);
   return { folder, configuration, accesses: accessesOf(entry) };
 }

@@ -2,7 +2,7 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { z } from "zod";
-import { messageOf, ToolError } from "../../base/errors";
+import { messageOf, ToolError, userMust } from "../../base/errors";
 import { linesOf } from "../../base/lines";
 import { shorten } from "../../base/words";
 import { findProgram } from "../../workspace/programs";
@@ -81,9 +81,9 @@ export class GitHub {
   private async run(args: string[]): Promise<string> {
     const program = findProgram("gh", this.env);
     if (!program)
-      throw new ToolError(
-        "GitHub's gh is not installed. Ask the user to get it from https://cli.github.com and run `gh auth login`.",
-      );
+      throw new ToolError("GitHub's gh is not installed.", {
+        advice: userMust("get it from https://cli.github.com and run `gh auth login`."),
+      });
     const env = { ...this.env, ...ghEnvironment };
     const options = {
       cwd: this.cwd,
@@ -99,7 +99,7 @@ export class GitHub {
       this.signal.throwIfAborted();
       const { code, stderr, killed } = cause as { code?: unknown; stderr?: string; killed?: boolean };
       if (code === notSignedIn)
-        throw new ToolError("gh is not signed in. Ask the user to run `gh auth login`.", { cause });
+        throw new ToolError("gh is not signed in.", { cause, advice: userMust("run `gh auth login`.") });
       const why = killed ? "GitHub gave no answer in a minute." : stderr?.trim() || messageOf(cause);
       throw new ToolError(`gh ${args.slice(0, 2).join(" ")} failed: ${shorten(why, 1000)}`, { cause });
     }
@@ -119,6 +119,6 @@ function parsed<Shape extends z.ZodType>(json: string, shape: Shape): z.infer<Sh
   try {
     return shape.parse(JSON.parse(json));
   } catch (cause) {
-    throw new ToolError("gh gave an answer that could not be read. Ask the user to update it.", { cause });
+    throw new ToolError("gh gave an answer that could not be read.", { cause, advice: userMust("update it.") });
   }
 }

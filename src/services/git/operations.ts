@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { ToolError } from "../../base/errors";
+import { ArgumentError, ToolError, userMust } from "../../base/errors";
 import { some } from "../../base/words";
 import type { Workspace } from "../../workspace/workspace";
 import { operationInProgress } from "./progress";
@@ -84,7 +84,7 @@ const planners = {
   },
 
   async checkout(repository, { branch, create, from }) {
-    if (from && !create) throw new ToolError("from is only for a new branch. Add create: true, or leave it out.");
+    if (from && !create) throw new ArgumentError("from is only for a new branch. Add create: true, or leave it out.");
     const target = create
       ? ["--create", branchName(branch), ...(from ? [await repository.commit(from)] : [])]
       : [branchName(branch)];
@@ -93,7 +93,7 @@ const planners = {
 
   async stash(_repository, { action = "push", message }) {
     if (!["push", "pop", "apply", "list"].includes(action))
-      throw new ToolError(`stash has no action ${action}. Use push, pop, apply or list.`);
+      throw new ArgumentError(`stash has no action ${action}. Use push, pop, apply or list.`);
     return {
       argv: ["stash", action, ...(action === "push" && message ? [`--message=${message}`] : [])],
       done: "There are no stashes.",
@@ -109,12 +109,12 @@ const planners = {
       const target = !branch ? [folder] : create ? ["-b", branchName(branch), folder] : [folder, branchName(branch)];
       return { argv: ["worktree", "add", ...target], done: `Added the worktree ${path}.` };
     }
-    if (action !== "remove") throw new ToolError(`worktree has no action ${action}. Use add, list or remove.`);
+    if (action !== "remove") throw new ArgumentError(`worktree has no action ${action}. Use add, list or remove.`);
     // Git itself would delete ignored files, such as `.env`, without a word.
     if (await repository.holdsUncommitted(folder)) {
-      throw new ToolError(
-        `${path} holds changed, untracked or ignored files, which would be lost. Ask the user to remove it.`,
-      );
+      throw new ToolError(`${path} holds changed, untracked or ignored files, which would be lost.`, {
+        advice: userMust("remove it."),
+      });
     }
     return { argv: ["worktree", "remove", folder], done: `Removed the worktree ${path}.` };
   },
@@ -183,13 +183,13 @@ async function integrate(
     return { argv: [operation, ...options, branch!], done: "Done." };
   }
   if (action !== "continue" && action !== "abort")
-    throw new ToolError(`${operation} has no action ${action}. Give a branch, or use continue or abort.`);
+    throw new ArgumentError(`${operation} has no action ${action}. Give a branch, or use continue or abort.`);
   if (action === "continue") await refuseStagedMarkers(repository);
   return { argv: [operation, `--${action}`], done: action === "abort" ? `The ${operation} is taken back.` : "Done." };
 }
 
 function pathspecs(repository: Repository, files: string[] | undefined, workspace: Workspace): string[] {
-  if (!files?.length) throw new ToolError('args.files is needed. Give paths, or ["."] for all.');
+  if (!files?.length) throw new ArgumentError('args.files is needed. Give paths, or ["."] for all.');
   return files.map((file) => (file === "." ? file : repository.pathspec(workspace.entry(file))));
 }
 

@@ -1,4 +1,4 @@
-import { ToolError } from "../../base/errors";
+import { ToolError, userMust } from "../../base/errors";
 import { linesOf } from "../../base/lines";
 import { tryGit } from "./run";
 
@@ -13,7 +13,9 @@ export async function planPush(cwd: string, signal: AbortSignal): Promise<Push> 
   const read = async (...args: string[]): Promise<string | undefined> => (await tryGit(cwd, args, { signal }))?.trim();
   const ref = await read("rev-parse", "--symbolic-full-name", "HEAD");
   if (!ref?.startsWith("refs/heads/"))
-    throw new ToolError("HEAD is on no branch with commits. Make one with git_ops, and commit.");
+    throw new ToolError("HEAD is on no branch with commits.", {
+      advice: { model: "Make one with git_ops, and commit.", user: "Make one, and commit." },
+    });
   const branch = ref.slice("refs/heads/".length);
   const addresses = (await read("config", "--name-only", "--get-regexp", String.raw`^remote\..*\.url$`)) ?? "";
   const remotes = [...new Set(linesOf(addresses).map((key) => key.slice("remote.".length, -".url".length)))];
@@ -23,6 +25,6 @@ export async function planPush(cwd: string, signal: AbortSignal): Promise<Push> 
     (name) => name && remotes.includes(name),
   );
   if (!remote)
-    throw new ToolError("There is no remote to push to. Ask the user to add one, or to set remote.pushDefault.");
+    throw new ToolError("There is no remote to push to.", { advice: userMust("add one, or set remote.pushDefault.") });
   return { branch, remote, argv: ["git", "push", "--set-upstream", "--", remote, `${ref}:${ref}`] };
 }

@@ -87,7 +87,9 @@ export class Repository {
   relative({ absolute, display }: WorkspacePath): string {
     const relative = relativeInside(this.folder, absolute);
     if (relative === undefined)
-      throw new ToolError(`${display} is in another repository. Name it in a call of its own.`);
+      throw new ToolError(`${display} is in another repository.`, {
+        advice: { model: "Name it in a call of its own." },
+      });
     return relative || ".";
   }
 

@@ -69,7 +69,8 @@ export class Language {
   ): Promise<T> {
     const { host, workspace } = this.services;
     const shown = workspace.display(file);
-    if ((await this.read(file)) === undefined) throw new ToolError(`${shown} does not exist. Find it with find_files.`);
+    if ((await this.read(file)) === undefined)
+      throw new ToolError(`${shown} does not exist.`, { advice: { model: "Find it with find_files." } });
     const limit = timeoutMs ?? host.settings.get(languageTimeout);
     const deadline = AbortSignal.timeout(limit);
     const either = AbortSignal.any([signal, deadline]);

@@ -1,4 +1,4 @@
-import { ToolError } from "../../base/errors";
+import { ArgumentError, ToolError } from "../../base/errors";
 import { splitLines } from "../../base/lines";
 import { escapeRegExp } from "../../base/regexp";
 import { didYouMean, similarNames } from "../../base/similar";
@@ -46,7 +46,9 @@ async function findSymbol(document: LanguageDocument, given: string): Promise<Po
   const matches = exact.length ? exact : symbols.filter((symbol) => fullName(symbol).endsWith(`.${wanted}`));
   if (new Set(matches.map(fullName)).size > 1) {
     const choices = matches.map((symbol) => `${fullName(symbol)} (line ${symbol.range.start.line + 1})`);
-    throw new ToolError(`${given} is ambiguous: ${choices.join(", ")}. Give the full name or a position.`);
+    throw new ToolError(`${given} is ambiguous: ${choices.join(", ")}.`, {
+      advice: { model: "Give the full name or a position." },
+    });
   }
   const uses = occurrences(document.text, name);
   const start = matches[0]?.range.start;
@@ -69,5 +71,5 @@ async function findSymbol(document: LanguageDocument, given: string): Promise<Po
 export function locate(document: LanguageDocument, { position, symbol }: Target): Promise<Position> | Position {
   if (position && !symbol) return fromOneBased(document.text, position);
   if (symbol && !position) return findSymbol(document, symbol);
-  throw new ToolError("Give either position or symbol.");
+  throw new ArgumentError("Give either position or symbol.");
 }

@@ -111,7 +111,7 @@ export class Shell {
     const hint = known.length
       ? `The jobs are ${known.join(", ")}.`
       : "Start one with run_terminal_command and background: true.";
-    throw new ToolError(`There is no job ${id}. ${hint}`);
+    throw new ToolError(`There is no job ${id}.`, { advice: { model: hint } });
   }
 
   /** Brings the relays to servers in the sandbox up to date, so that one that has just said it is ready can be reached. */
@@ -134,7 +134,8 @@ export class Shell {
   async startSession(id: string, cwd: string, grant: Grant): Promise<ShellSession> {
     const { dialect } = this;
     const existing = this.sessions.get(id);
-    if (existing && !existing.job.end) throw new ToolError(`The session ${id} is running already. Use action execute.`);
+    if (existing && !existing.job.end)
+      throw new ToolError(`The session ${id} is running already.`, { advice: { model: "Use action execute." } });
     const session = new ShellSession(this.newJob({ command: `session ${id}` }, grant), dialect, cwd);
     const launch = { argv: [dialect.path, ...dialect.sessionArguments], verbatim: dialect.verbatim, cwd };
     this.keepInBackground(await this.begin(session.job, launch, grant, "pipe"), {});
@@ -166,7 +167,9 @@ export class Shell {
   private newJob(launch: Launch, grant: Grant): Job {
     const finished = [...this.jobs.values()].filter((job) => job.end && !job.leftChildren);
     if (this.jobs.size - finished.length >= runningLimit) {
-      throw new ToolError(`${runningLimit} commands are running already. End one with job_kill first.`);
+      throw new ToolError(`${runningLimit} commands are running already.`, {
+        advice: { model: "End one with job_kill first.", user: "Stop one first." },
+      });
     }
     // Ordinary commands go first, so that a job that failed long ago can still be asked why.
     const oldestFirst = finished.toSorted((a, b) => Number(this.background.has(a)) - Number(this.background.has(b)));

@@ -41,7 +41,10 @@ export async function planTests(workspace: Workspace, request: TestRequest, env:
   );
   const place = workspace.resolve(given, "read");
   const stats = statSync(place.absolute, { throwIfNoEntry: false });
-  if (!stats) throw new ToolError(`${given} does not exist. Give a test file or folder, or leave testPath out.`);
+  if (!stats)
+    throw new ToolError(`${given} does not exist.`, {
+      advice: { model: "Give a test file or folder, or leave testPath out." },
+    });
   const isFile = stats.isFile();
   const folders = upFrom(isFile ? path.dirname(place.absolute) : place.absolute).filter(
     (folder) => relativeInside(place.root.path, folder) !== undefined,
@@ -59,9 +62,12 @@ export async function planTests(workspace: Workspace, request: TestRequest, env:
     });
   const runner = found?.runner ?? (candidates.length === 1 ? candidates[0] : undefined);
   if (!runner) {
-    throw new ToolError(
-      `No test runner was found for ${place.display}. Give testPath inside the project or framework (${frameworks.join(", ")}), or use run_terminal_command.`,
-    );
+    throw new ToolError(`No test runner was found for ${place.display}.`, {
+      advice: {
+        model: `Give testPath inside the project or framework (${frameworks.join(", ")}), or use run_terminal_command.`,
+        user: "Set codebuddy.testCommand to name one.",
+      },
+    });
   }
 
   const folder =

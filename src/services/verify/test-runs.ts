@@ -66,7 +66,7 @@ export class Suites {
         suite = { framework, folder: relativeInside(this.root.path, cwd) ?? "" };
       } catch (error) {
         if (!(error instanceof ToolError)) throw error;
-        return new ToolError(error.message.replace(/ Give testPath.*/, " Set codebuddy.testCommand to name one."));
+        return error;
       }
     }
     const key = `${suite.framework} ${suite.folder}`;

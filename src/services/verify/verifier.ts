@@ -118,7 +118,9 @@ export class Verifier {
 
   private async accessFor(places: { root: Change["root"]; paths: string[] }[]): Promise<Access[]> {
     if (!this.services.gate.permits({ name: "run_tests", effect: "act" }))
-      throw new DeniedError("run_tests is not allowed here, so no test can be run. Ask the user.");
+      throw new DeniedError("The permission rules allow no test to be run.", {
+        advice: { model: "run_tests is not allowed here. Ask the user." },
+      });
     const { Suites } = await import("./test-runs");
     const accesses: Access[] = [];
     for (const { root, paths } of places) {

@@ -37,7 +37,10 @@ async function convert(html: string, url: string, signal: AbortSignal): Promise<
   } catch (cause) {
     signal.throwIfAborted();
     const why = deadline.aborted ? "it took too long" : messageOf(cause);
-    throw new ToolError(`${url} could not be turned into Markdown (${why}). Try the browser tool.`, { cause });
+    throw new ToolError(`${url} could not be turned into Markdown (${why}).`, {
+      cause,
+      advice: { model: "Try the browser tool." },
+    });
   } finally {
     void worker.terminate();
   }

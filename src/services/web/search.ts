@@ -49,7 +49,9 @@ export class WebSearch {
   async search(request: SearchRequest, signal: AbortSignal): Promise<SearchAnswer> {
     const usable = await this.usable();
     if (!usable.length)
-      throw new ToolError(`Web search has no key. ${this.howToSetKey()} web_fetch works without one.`);
+      throw new ToolError(`Web search has no key. ${this.howToSetKey()}`, {
+        advice: { model: "web_fetch works without one." },
+      });
     const failures: string[] = [];
     for (const { service, key } of usable) {
       const deadline = AbortSignal.timeout(request.timeout);

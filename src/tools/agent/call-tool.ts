@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { ToolError } from "../../base/errors";
+import { ArgumentError } from "../../base/errors";
 import { defineTool } from "../tool";
 
 /** The one tool through which loaded ones are called, so that a request's list of tools never changes. */
@@ -15,6 +15,6 @@ export const callTool = defineTool({
     name === undefined ? rest : { name, arguments: given ?? rest },
   redirect: ({ name, arguments: args }) => (typeof name === "string" ? { name, args } : undefined),
   run: () => {
-    throw new ToolError("call_tool cannot call itself. Give the name of the tool that does the work.");
+    throw new ArgumentError("call_tool cannot call itself. Give the name of the tool that does the work.");
   },
 });

@@ -12,7 +12,8 @@ export const readResult = defineTool({
   display: { icon: "history", label: "Read an old result", subject: ({ id }) => id },
   run: ({ id }, { session }) => {
     const result = session.resultOf?.(id);
-    if (!result) throw new ToolError(`There is no result ${id} in this history. Make the call again.`);
+    if (!result)
+      throw new ToolError(`There is no result ${id} in this history.`, { advice: { model: "Make the call again." } });
     return result;
   },
 });

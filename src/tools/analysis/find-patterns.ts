@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { ToolError } from "../../base/errors";
+import { ArgumentError, ToolError } from "../../base/errors";
 import { count } from "../../base/words";
 import { lines } from "../graph/format";
 import { askIndex, pageArgs, targetArgs, type IndexContext } from "../graph/shared";
@@ -43,7 +43,7 @@ export const findPatterns = defineTool({
         (!includeOrphaned && "includeOrphaned=false"));
     if (misplaced) throw new ToolError(`${misplaced} belongs to scope "all", not to "orphaned".`);
     if (!includeOrphaned && !includeFramework && !includeAntiPatterns)
-      throw new ToolError("Every kind of pattern is switched off. Include at least one.");
+      throw new ArgumentError("Every kind of pattern is switched off. Include at least one.");
     const request = {
       includeOrphaned,
       includeFramework,

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { ToolError } from "../../base/errors";
+import { ArgumentError, ToolError } from "../../base/errors";
 import { count } from "../../base/words";
 import type { MigrationPlan } from "../../index/analysis/migration/plan";
 import { pathsIn } from "../../index/process/references";
@@ -72,7 +72,7 @@ export const planMigration = defineTool({
   aliases: ["bb_migrate"],
   run: (args, context: IndexContext) => {
     if (!args.symbolName === !args.symbolNames)
-      throw new ToolError(`Pass either symbolName or symbolNames${args.symbolName ? ", not both" : ""}.`);
+      throw new ArgumentError(`Pass either symbolName or symbolNames${args.symbolName ? ", not both" : ""}.`);
     const targetLanguage = languagesNamed(args.targetLanguage).find((it) => it.isMigrationTarget)?.id;
     if (!targetLanguage)
       throw new ToolError(

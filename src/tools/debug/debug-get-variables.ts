@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { ToolError } from "../../base/errors";
+import { ArgumentError, ToolError } from "../../base/errors";
 import { describeParts, readScopes, scopesOf } from "../../services/debug/inspect";
 import { focusOf } from "../../services/debug/report";
 import { defineTool, type ToolOutput } from "../tool";
@@ -23,12 +23,14 @@ export const debugGetVariables = defineTool({
       const id = frameId ?? (await focusOf(session, workspace)).frame?.id;
       const all = id === undefined ? [] : await scopesOf(session, id).catch(() => []);
       if (!all.length)
-        throw new ToolError("There is no such frame. Ids change at each stop: call debug_get_stack_trace.");
+        throw new ToolError("There is no such frame.", {
+          advice: { model: "Ids change at each stop: call debug_get_stack_trace." },
+        });
       const wanted = all.filter(({ name, expensive }) =>
         scope ? name.toLowerCase().startsWith(scope.toLowerCase()) : !expensive && !/^global/i.test(name),
       );
       const others = all.filter((each) => !wanted.includes(each)).map(({ name }) => name);
-      if (!wanted.length) throw new ToolError(`Pass one of these as scope: ${others.join(", ")}.`);
+      if (!wanted.length) throw new ArgumentError(`Pass one of these as scope: ${others.join(", ")}.`);
       const scopes = await readScopes(session, wanted, depth);
       const lines = scopes.flatMap((each) => [`${each.name}:`, ...describeParts(each)]);
       if (others.length && !scope) lines.push(`Other scopes: ${others.join(", ")}`);

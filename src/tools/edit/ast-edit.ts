@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { messageOf, ToolError } from "../../base/errors";
+import { ArgumentError, messageOf, ToolError } from "../../base/errors";
 import { some } from "../../base/words";
 import type { UnresolvedUse } from "../../index/graph/queries/unresolved-text";
 import type { Index } from "../../index/process/contract";
@@ -68,7 +68,7 @@ function checkArguments(edit: SyntaxEdit): void {
   for (const name of ["newBody", "newName"] as const) {
     if (name === needed && edit[name] === undefined) throw new ToolError(`Operation ${edit.operation} needs ${name}.`);
     if (name !== needed && edit[name])
-      throw new ToolError(`${name} does not belong to operation ${edit.operation}. Leave it out.`);
+      throw new ArgumentError(`${name} does not belong to operation ${edit.operation}. Leave it out.`);
   }
   if (needed === "newName" && !/^[#$\p{ID_Start}_][$\p{ID_Continue}]*[?!]?$/u.test(edit.newName!)) {
     throw new ToolError(`newName "${edit.newName}" is not an identifier.`);
@@ -91,15 +91,15 @@ async function callersOf(
 async function protectCallers(file: WorkspacePath, target: Target, context: Context): Promise<string[]> {
   const { callers, possible, unresolved } = await callersOf(file, target, context).catch((cause) => {
     context.signal.throwIfAborted();
-    throw new ToolError(
-      `The callers of ${target.name} could not be checked (${messageOf(cause)}). Search for them, then set force.`,
-      { cause },
-    );
+    throw new ToolError(`The callers of ${target.name} could not be checked (${messageOf(cause)}).`, {
+      cause,
+      advice: { model: "Search for them, then set force." },
+    });
   });
   if (callers.length) {
-    throw new ToolError(
-      `${target.name} is still called at ${places(callers)}, so it was not deleted. Change those first, or set force.`,
-    );
+    throw new ToolError(`${target.name} is still called at ${places(callers)}, so it was not deleted.`, {
+      advice: { model: "Change those first, or set force." },
+    });
   }
   const unparsed = unresolved.filter(({ reason }) => reason === "not parsed");
   if (unparsed.length) {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { ToolError } from "../../base/errors";
+import { ArgumentError, ToolError } from "../../base/errors";
 import type { Rewritten } from "../../services/changes/contract";
 import { editNotebook } from "../../services/changes/structure/notebook";
 import { defineTool } from "../tool";
@@ -36,7 +36,7 @@ export const notebookEdit = defineTool({
   run({ filePath: path, dryRun, ...edit }, context: EditContext) {
     const { operation, source, cellType } = edit;
     if (operation === "delete" && (source || cellType)) {
-      throw new ToolError(`${source ? "source" : "cellType"} does not belong to operation delete. Leave it out.`);
+      throw new ArgumentError(`${source ? "source" : "cellType"} does not belong to operation delete. Leave it out.`);
     }
     if (source === undefined && (operation === "insert" || (operation === "replace" && !cellType))) {
       throw new ToolError(`Operation ${operation} needs source.`);

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { ToolError } from "../../base/errors";
+import { ArgumentError, ToolError } from "../../base/errors";
 import type { Changes, FileEdit } from "../../services/changes/contract";
 import { replaceText, type Replacement } from "../../services/changes/text/replace";
 import type { Index } from "../../index/process/contract";
@@ -62,7 +62,7 @@ export function toFileEdit(edit: EditArguments): FileEdit {
   const given = Object.entries(args).filter(([, value]) => (Array.isArray(value) ? value.length : value));
   const stray = given.find(([name]) => !allowed.includes(name))?.[0];
   if (stray)
-    throw new ToolError(`${stray} does not belong to mode ${mode} (${path}). Leave it out, or change the mode.`);
+    throw new ArgumentError(`${stray} does not belong to mode ${mode} (${path}). Leave it out, or change the mode.`);
   const required = (name: "content" | "search" | "replace" | "to"): string => {
     if (args[name] === undefined) throw new ToolError(`Mode ${mode} needs ${name} (${path}).`);
     return args[name];
@@ -77,7 +77,7 @@ export function toFileEdit(edit: EditArguments): FileEdit {
       return { kind: "move", path, to: required("to") };
     case "replace": {
       if (args.edits?.length && (args.search || args.replace)) {
-        throw new ToolError("Give either search and replace, or edits, not both.");
+        throw new ArgumentError("Give either search and replace, or edits, not both.");
       }
       const edits = args.edits?.length ? args.edits : [{ search: required("search"), replace: required("replace") }];
       const shared = { replaceAll: args.replaceAll, verbatim: args.verbatim };

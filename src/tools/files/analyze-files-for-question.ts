@@ -75,7 +75,8 @@ export const analyzeFilesForQuestion = defineTool({
     const buffer = host.editor?.documents.get(file.absolute);
     if (!buffer) {
       const stats = await statOrSuggest(file, workspace, signal);
-      if (stats.isDirectory()) throw new ToolError(`${file.display} is a folder. Use list_files.`);
+      if (stats.isDirectory())
+        throw new ToolError(`${file.display} is a folder.`, { advice: { model: "Use list_files." } });
       if (!stats.isFile()) throw new ToolError(`${file.display} is not a regular file, so it is not read.`);
       const mimeType = imageTypes[extension];
       if (mimeType) return readImage(file, stats.size, mimeType);

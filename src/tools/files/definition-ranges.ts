@@ -11,7 +11,10 @@ export async function definitionRanges(
   functionName?: string,
 ): Promise<LineRange[]> {
   const { extractFile } = await import("../../languages/extract-file");
-  if (!languageOf(path)) throw new ToolError(`Definitions cannot be told apart in ${path}. Use startLine and endLine.`);
+  if (!languageOf(path))
+    throw new ToolError(`Definitions cannot be told apart in ${path}.`, {
+      advice: { model: "Use startLine and endLine." },
+    });
   const { definitions } = await extractFile(path, text);
   const name = functionName ?? className;
   const found = definitions.filter(

@@ -39,7 +39,9 @@ export const listFiles = defineTool({
     } else {
       const folder = workspace.resolve(dirPath || ".", "read");
       if (!(await statOrSuggest(folder, workspace, signal)).isDirectory()) {
-        throw new ToolError(`${folder.display} is a file. Read it with analyze_files_for_question.`);
+        throw new ToolError(`${folder.display} is a file.`, {
+          advice: { model: "Read it with analyze_files_for_question." },
+        });
       }
       const exclusion = folder.root.exclusions.snapshot();
       const prefix = folder.relative && `${folder.relative}/`;

@@ -17,5 +17,6 @@ export async function statOrSuggest(place: WorkspacePath, workspace: Workspace, 
   const name = path.posix.basename(place.display).toLowerCase();
   const sameName = files.filter((file) => path.posix.basename(file).toLowerCase() === name).slice(0, 3);
   const near = sameName.length ? sameName : similarNames(place.display, files, 3);
-  throw new ToolError(`${place.display} does not exist.${didYouMean(near) || " Look for it with find_files."}`);
+  const advice = near.length ? {} : { model: "Look for it with find_files." };
+  throw new ToolError(`${place.display} does not exist.${didYouMean(near)}`, { advice });
 }

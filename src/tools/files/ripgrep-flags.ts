@@ -1,4 +1,4 @@
-import { ToolError } from "../../base/errors";
+import { ArgumentError, ToolError } from "../../base/errors";
 
 // Only flags that choose what matches. None runs a program, follows a link or reads a further file.
 const switches = new Set(
@@ -33,7 +33,7 @@ export function readFlags(extraArgs: string[]): RipgrepFlags {
     if (switches.has(flag)) result.flags.push(flag);
     else if (Object.hasOwn(views, flag)) result.view = views[flag as keyof typeof views];
     else if (!redundant.has(flag)) {
-      throw new ToolError(
+      throw new ArgumentError(
         `${flag} is not allowed in extraArgs. Use -i -s -S -w -x -F -v -U -P -l -c, -A -B -C -m -t -T -g -d with a value, or --no-ignore; give a folder as dirPath.`,
       );
     }

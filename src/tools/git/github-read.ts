@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { ToolError } from "../../base/errors";
+import { ArgumentError, ToolError, userMust } from "../../base/errors";
 import type { Issue, LineComment, PullRequest } from "../../services/git/github";
 import { Repository } from "../../services/git/repository";
 import type { Shell } from "../../services/shell/shell";
@@ -36,8 +36,8 @@ export const githubRead = defineTool({
     { host, workspace, shell, signal }: ToolContext<{ shell: Shell }>,
   ) {
     if (!host.isTrusted())
-      throw new ToolError("gh is run only in a trusted workspace. Ask the user to trust this one.");
-    if (!number && (operation === "issue" || repo)) throw new ToolError(`Pass the number of the ${operation}.`);
+      throw new ToolError("gh is run only in a trusted workspace.", { advice: userMust("trust this one.") });
+    if (!number && (operation === "issue" || repo)) throw new ArgumentError(`Pass the number of the ${operation}.`);
     const { GitHub } = await import("../../services/git/github");
     const { folder } = await Repository.around(workspace, workspace.resolve(cwd || ".", "read"), signal);
     const github = new GitHub(folder, shell.environment(), signal);

@@ -45,7 +45,9 @@ export const openPullRequest = defineTool({
     const push = await planPush(cwd, signal);
     const defaultBranch = await github.defaultBranch();
     if (push.branch === base || push.branch === defaultBranch)
-      throw new ToolError(`${push.branch} is what pull requests go into. Make a branch with git_ops first.`);
+      throw new ToolError(`${push.branch} is what pull requests go into.`, {
+        advice: { model: "Make a branch with git_ops first." },
+      });
     const existing = await github.openPullRequest();
     const uncommitted = (await repository.changes(["."])).length;
     const receipt = await verifier.verify({ base: await baseToVerify(repository, base) }, context);

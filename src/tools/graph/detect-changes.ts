@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { ToolError } from "../../base/errors";
+import { ArgumentError } from "../../base/errors";
 import { count, some } from "../../base/words";
 import type { DetectedChanges } from "../../index/graph/queries/changes";
 import type { ChangedFile } from "../../index/graph/queries/diff";
@@ -29,7 +29,7 @@ export const detectChanges = defineTool({
     subject: ({ base_branch, since }) => base_branch ?? since,
   },
   run: ({ base_branch: base, since, scope, direction, depth, limit, offset, ...target }, context: IndexContext) => {
-    if (base !== undefined && since !== undefined) throw new ToolError("Give base_branch or since, not both.");
+    if (base !== undefined && since !== undefined) throw new ArgumentError("Give base_branch or since, not both.");
     return askIndex(
       context,
       "detectChanges",

@@ -1,6 +1,6 @@
 import { isAbsolute } from "node:path";
 import { z } from "zod";
-import { ToolError } from "../../base/errors";
+import { ArgumentError } from "../../base/errors";
 import { shorten } from "../../base/words";
 import type { Found, Match, OutlineEntry } from "../../index/graph/queries/find";
 import { pageOf, type PageRequest } from "../../index/graph/queries/paging";
@@ -38,7 +38,8 @@ export const findSymbol = defineTool({
   },
   run: (args, context: IndexContext) => {
     const { symbol, relativePath, exact, rerank, limit, offset } = args;
-    if (symbol === undefined && relativePath === undefined) throw new ToolError("Give symbol, relativePath or both.");
+    if (symbol === undefined && relativePath === undefined)
+      throw new ArgumentError("Give symbol, relativePath or both.");
     if (rerank !== undefined) parseRanking(rerank);
     const page = rerank === undefined ? { limit, offset } : { limit: maxReranked, offset: 0 };
     return askIndex(context, "findSymbol", { symbol, relativePath, exact, ...page }, args, (found, place) => {

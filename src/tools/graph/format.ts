@@ -1,9 +1,9 @@
 import { some } from "../../base/words";
-import { explainLookup, type GraphSymbol, type Lookup } from "../../index/graph/queries/symbols";
+import { lookupError, type GraphSymbol, type Lookup } from "../../index/graph/queries/symbols";
 import type { ImpactedSymbol } from "../../index/graph/queries/changes";
 import type { Link } from "../../index/graph/queries/links";
 import { withLineNumbers } from "../files/numbered-lines";
-import type { ToolOutput } from "../tool";
+import { failedWith, type ToolOutput } from "../tool";
 
 export const lines = (...parts: (string | false | 0 | undefined | string[])[]): string =>
   parts
@@ -55,7 +55,7 @@ export function numbered(text: string, startLine: number): string {
 }
 
 export function unresolved(asked: string, lookup: Exclude<Lookup, { kind: "found" }>): ToolOutput {
-  return { text: explainLookup(asked, lookup), isError: true };
+  return failedWith(lookupError(asked, lookup));
 }
 
 /** A row in the same file as the one above gives only its line. */

@@ -1,7 +1,7 @@
 import { stat } from "node:fs/promises";
 import { z } from "zod";
 import { parseTraces } from "../../index/analysis/history/trace-input";
-import { ToolError } from "../../base/errors";
+import { ArgumentError, ToolError } from "../../base/errors";
 import { readTextIfExists } from "../../base/files";
 import { parseJsonc } from "../../base/jsonc";
 import { linesOf } from "../../base/lines";
@@ -52,7 +52,7 @@ export const ingestTraces = defineTool({
       ...fromFile,
     ]);
     if (input.pairs.length + input.spans.length === 0)
-      throw new ToolError("There are no traces to ingest. Pass traces, resourceSpans or filePath.");
+      throw new ArgumentError("There are no traces to ingest. Pass traces, resourceSpans or filePath.");
     return askIndex(context, "ingestTraces", input, args, (result) => {
       const { traces_received, confirmed, added, unresolved } = result;
       return {

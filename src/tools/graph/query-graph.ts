@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { ToolError } from "../../base/errors";
+import { ArgumentError } from "../../base/errors";
 import { count, shorten } from "../../base/words";
 import { defineTool, type ToolOutput } from "../tool";
 import { answerBudget } from "./budget";
@@ -34,10 +34,11 @@ export const queryGraph = defineTool({
     const { query, operation, filePath } = args;
     if (query !== undefined) {
       const stray = operation ? "operation" : filePath && "filePath";
-      if (stray) throw new ToolError(`${stray} does not go with query. Give query alone, or operation with filePath.`);
+      if (stray)
+        throw new ArgumentError(`${stray} does not go with query. Give query alone, or operation with filePath.`);
       return cypher(query, args, context);
     }
-    if (!operation || !filePath) throw new ToolError("Give query (Cypher), or both operation and filePath.");
+    if (!operation || !filePath) throw new ArgumentError("Give query (Cypher), or both operation and filePath.");
     return imports(filePath, operation === "imported_by", args, context);
   },
 });

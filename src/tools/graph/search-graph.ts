@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { ToolError } from "../../base/errors";
+import { ArgumentError } from "../../base/errors";
 import { count } from "../../base/words";
 import type { GraphHit } from "../../index/graph/queries/search-graph";
 import { defineTool } from "../tool";
@@ -38,7 +38,7 @@ export const searchGraph = defineTool({
   paths: ({ file_pattern }) => [file_pattern],
   run: async ({ collection, project, path, refresh, semantic_query, ...filters }, context: IndexContext) => {
     const target = { collection, project, path, refresh };
-    if (semantic_query && filters.query) throw new ToolError("Give query or semantic_query, not both.");
+    if (semantic_query && filters.query) throw new ArgumentError("Give query or semantic_query, not both.");
     const subject = semantic_query && {
       kind: "query" as const,
       query: semantic_query.join(" "),

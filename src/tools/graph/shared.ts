@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ToolError } from "../../base/errors";
 import type { ArgsOf, Index, IndexTarget, Operations, TargetProject, ResultOf } from "../../index/process/contract";
-import type { ToolContext, ToolOutput } from "../tool";
+import { failedWith, type ToolContext, type ToolOutput } from "../tool";
 
 export type IndexContext = ToolContext<{ index: Index }>;
 
@@ -77,7 +77,7 @@ async function askEach(
   const answers: (ToolOutput & { folder: string })[] = [];
   for (const place of places) {
     const output = await ask(place).catch((error: unknown) => {
-      if (error instanceof ToolError) return { text: error.message, isError: true };
+      if (error instanceof ToolError) return failedWith(error);
       throw error;
     });
     answers.push({ ...output, folder: place.prefix.slice(0, -1) });
@@ -91,5 +91,6 @@ async function askEach(
     text: [sections.join("\n\n"), ...asides].join("\n"),
     data: shown.length > 1 ? { folders: shown.map(({ folder, data }) => ({ folder, ...data })) } : shown[0]!.data,
     isError,
+    problem: isError ? shown[0]!.problem : undefined,
   };
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { ToolError } from "../../base/errors";
+import { ArgumentError, ToolError } from "../../base/errors";
 import { edgeTypes } from "../../index/graph/vocabulary";
 import { asMermaid, asText, omissions } from "../../index/insight/export/text";
 import { pathsIn } from "../../index/process/references";
@@ -50,7 +50,7 @@ export const visualize = defineTool({
   run({ format, collection, project, path, refresh, ...args }, context: IndexContext) {
     const { scope, target, depth, relationshipTypes } = args;
     if (scope === "project" && target !== undefined)
-      throw new ToolError(
+      throw new ArgumentError(
         '"target" does not belong to the scope project. Set scope to file, module, symbol or feature.',
       );
     if (scope !== "project" && target === undefined)

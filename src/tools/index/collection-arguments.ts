@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { ToolError } from "../../base/errors";
+import { ArgumentError, ToolError } from "../../base/errors";
 import { asText } from "../../index/search/request";
 import type { IndexContext } from "../graph/shared";
 import { namesDocuments } from "../search/shared";
@@ -13,7 +13,7 @@ export const nameArgs = {
 export const documentId = asText(z.string().min(1).max(512));
 
 export function nameOf({ collection, name }: { collection?: string; name?: string }): string {
-  if (collection && name && collection !== name) throw new ToolError("Give either collection or name, not both.");
+  if (collection && name && collection !== name) throw new ArgumentError("Give either collection or name, not both.");
   const given = collection ?? name;
   if (given === undefined) throw new ToolError("Name the collection: pass collection.");
   return given;
@@ -26,7 +26,7 @@ export async function documentsName(
 ): Promise<string> {
   const name = nameOf(args);
   if (await namesDocuments(name, context)) return name;
-  throw new ToolError(
-    `${name} is a project's index, which follows its files (index_codebase, clear_index). Use another name for documents.`,
-  );
+  throw new ToolError(`${name} is a project's index, which follows its files.`, {
+    advice: { model: "Use another name for documents: index_codebase and clear_index change this one." },
+  });
 }

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import path from "node:path";
 import { z } from "zod";
-import { ToolError } from "../../base/errors";
+import { ArgumentError, ToolError } from "../../base/errors";
 import type { TargetProject } from "../../index/process/contract";
 import { askIndex, projectArgs, type IndexContext } from "../graph/shared";
 import { defineTool } from "../tool";
@@ -49,7 +49,7 @@ export const indexCodebase = defineTool({
     };
     const scopedBy = Object.entries(scope).find(([, value]) => value !== undefined)?.[0];
     if (scopedBy && !forceReindex)
-      throw new ToolError(`${scopedBy} scopes forceReindex. Pass forceReindex=true with it.`);
+      throw new ArgumentError(`${scopedBy} scopes forceReindex. Pass forceReindex=true with it.`);
     if (mode === "post" && forceReindex)
       throw new ToolError("forceReindex does not go with mode post, which parses nothing.");
     const [place] = (await context.index.places(args)) as [TargetProject];
@@ -75,8 +75,12 @@ function checkPath({ mode, path: given }: Args, { root, within }: TargetProject)
   }
   const absolute = path.join(root, within);
   if (!existsSync(absolute))
-    throw new ToolError(`${given} does not exist. Leave path out to update the whole project.`);
+    throw new ToolError(`${given} does not exist.`, {
+      advice: { model: "Leave path out to update the whole project." },
+    });
   if (needsPath && statSync(absolute).isDirectory() !== (mode === "dir")) {
-    throw new ToolError(`${given} is not a ${mode === "dir" ? "folder" : "file"}. Use mode auto.`);
+    throw new ToolError(`${given} is not a ${mode === "dir" ? "folder" : "file"}.`, {
+      advice: { model: "Use mode auto." },
+    });
   }
 }

@@ -56,7 +56,8 @@ export const indexStatus = defineTool({
     } catch (error) {
       if (!(error instanceof ToolError) || signal.aborted) throw error;
       return {
-        text: `Status: unavailable. ${error.message}`,
+        text: `Status: unavailable. ${error.forModel}`,
+        problem: error.message,
         data: { status: "unavailable", root: place?.root, failure: error.message },
       };
     }
@@ -67,12 +68,7 @@ function describe(status: Status, { how }: TargetProject, verbose: boolean): str
   const { freshness, progress, commit } = status;
   const head = `Status: ${status.status}${progress ? ` (${describeProgress(progress)})` : ""}\nProject: ${status.root} (${how})`;
   const failure = status.failure && `The last update failed: ${status.failure}`;
-  if (!freshness)
-    return lines(
-      head,
-      failure,
-      status.status === "not_indexed" && "The first query builds it, and so does index_codebase.",
-    );
+  if (!freshness) return lines(head, failure, status.status === "not_indexed" && "The first query builds it.");
   const checked = `${freshness.mode} check of ${count(freshness.fresh + freshness.stale + freshness.missing, "file")}`;
   return lines(
     head,

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { ToolError } from "../../base/errors";
+import { ArgumentError } from "../../base/errors";
 import { realPath } from "../../workspace/paths";
 import type { IndexContext } from "../graph/shared";
 import { defineTool } from "../tool";
@@ -21,7 +21,7 @@ export const unregisterProject = defineTool({
   display: { icon: "repo", label: "Unregister project", subject: ({ name, alias, path }) => name ?? alias ?? path },
   run: async ({ name, alias, path }, { index, workspace }: IndexContext) => {
     const given = name ?? alias ?? (path && realPath(workspace.absolute(path)));
-    if (!given) throw new ToolError("Give the project's name or path. list_projects shows them.");
+    if (!given) throw new ArgumentError("Give the project's name or path. list_projects shows them.");
     const removed = await index.registry.unregister(given);
     const names = removed.map((project) => project.name).join(", ");
     return {

@@ -21,7 +21,9 @@ export async function anchorFor(symbol: string, { index, signal }: AnnotationCon
   }
   if (found.length > 1) {
     const references = found.map(({ path, symbol }) => `${path}:${symbol}`).join("\n");
-    throw new ToolError(`${symbol} names ${found.length} symbols. Pass one of these:\n${references}`);
+    throw new ToolError(`${symbol} names ${found.length} symbols.`, {
+      advice: { model: `Pass one of these:\n${references}` },
+    });
   }
   if (!found[0]) throw failures[0];
   return found[0];

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { ToolError } from "../../base/errors";
+import { ArgumentError, ToolError } from "../../base/errors";
 import { memoryLine, type Memories } from "../../services/knowledge/memory";
 import { memoryDraft } from "../../protocol/knowledge";
 import { defineTool, type ToolContext, type ToolServices } from "../tool";
@@ -36,7 +36,7 @@ export const manageCoreMemory = defineTool({
   },
   run: async ({ action, memory: draft, query }, { memory }: ToolContext<Services>) => {
     if (action === "search") {
-      if (draft) throw new ToolError('"memory" does not belong to the action search. Give "query".');
+      if (draft) throw new ArgumentError('"memory" does not belong to the action search. Give "query".');
       const { memories, problems } = await memory.search(query ?? "");
       const more = memories.length > maxListed ? [`[${maxListed} of ${memories.length}; narrow the query]`] : [];
       return {
@@ -51,7 +51,7 @@ export const manageCoreMemory = defineTool({
       const added = await memory.save({ ...draft, id: undefined });
       return { text: `Remembered as ${added.id}.`, data: { memory: added } };
     }
-    if (draft.id === undefined) throw new ToolError(`The action ${action} needs memory.id. Search for it first.`);
+    if (draft.id === undefined) throw new ArgumentError(`The action ${action} needs memory.id. Search for it first.`);
     const changed = action === "delete" ? await memory.delete(draft.id) : await memory.save(draft);
     return { text: `${action === "delete" ? "Deleted" : "Updated"} ${changed.id}.`, data: { memory: changed } };
   },

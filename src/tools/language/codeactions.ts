@@ -57,9 +57,9 @@ export const codeactions = defineTool({
     if (Array.isArray(result))
       return { text: list(result), data: { actions: result.map(({ title, kind }) => ({ title, kind })) } };
     if (!result.steps)
-      throw new ToolError(
-        `"${result.title}" acts by itself, so it cannot be reviewed or undone. Make the change with edit_file.`,
-      );
+      throw new ToolError(`"${result.title}" acts by itself, so it cannot be reviewed or undone.`, {
+        advice: { model: "Make the change with edit_file." },
+      });
     const edits = await toFileEdits(result.steps, language, workspace);
     if (!edits.length) return `"${result.title}" changes nothing.`;
     return propose(result.title, edits, context, dryRun);

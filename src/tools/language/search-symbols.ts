@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { ToolError } from "../../base/errors";
+import { ArgumentError, ToolError } from "../../base/errors";
 import { didYouMean, similarNames } from "../../base/similar";
 import type { CodeSymbol } from "../../host/language";
 import { byPlace, describePlace, placeOf } from "../../services/lsp/describe";
@@ -26,12 +26,12 @@ async function find(
     )}`;
     return { symbols, notes: symbols.length ? [] : [none] };
   }
-  if (!query) throw new ToolError("Give query, filePath or both.");
+  if (!query) throw new ArgumentError("Give query, filePath or both.");
   const { symbols, asked, gaps } = await surveySymbols(query, context);
   if (!asked)
-    throw new ToolError(
-      gaps.join("\n") || "No file here is in a language that has a known language server. Use find_symbol.",
-    );
+    throw new ToolError(gaps.join("\n") || "No file here is in a language that has a known language server.", {
+      advice: { model: "Use find_symbol." },
+    });
   const rank = ({ name }: CodeSymbol): number => (name === query ? 0 : name.toLowerCase().includes(needle) ? 1 : 2);
   symbols.sort((a, b) => rank(a) - rank(b) || byPlace(a, b));
   return { symbols, notes: symbols.length ? gaps : [`The language servers know no symbol like ${query}.`, ...gaps] };

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { ToolError } from "../../base/errors";
+import { ArgumentError } from "../../base/errors";
 import type { IndexContext } from "../graph/shared";
 import { defineTool } from "../tool";
 import { formatResults } from "./format";
@@ -26,7 +26,7 @@ export const findSimilar = defineTool({
   display: { icon: "search-sparkle", label: "Find similar code" },
   paths: ({ pathPattern }) => [pathPattern],
   run: ({ positiveCode = [], negativeCode = [], chunkId, ...args }, context: IndexContext) => {
-    if (!positiveCode.length && !chunkId) throw new ToolError("Give an example to match: positiveCode or chunkId.");
+    if (!positiveCode.length && !chunkId) throw new ArgumentError("Give an example to match: positiveCode or chunkId.");
     return runSearch(context, { kind: "examples", positiveCode, negativeCode, chunkId }, args, (result) =>
       formatResults(result, { similarity: true }),
     );

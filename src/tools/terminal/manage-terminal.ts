@@ -62,7 +62,9 @@ export const manageTerminal = defineTool({
     if (!session) throw new ToolError(`There is no session ${sessionId}. Begin it with action start.`);
     if (action === "terminate") await session.job.stop();
     if (command && session.job.end)
-      throw new ToolError(`The session ${sessionId} has ended. Begin it again with action start.`);
+      throw new ToolError(`The session ${sessionId} has ended.`, {
+        advice: { model: "Begin it again with action start." },
+      });
     if (command) await session.execute(command, grant);
     else if (action === "start")
       return `Session ${sessionId} started: ${shell.describe()} in ${workspace.display(session.cwd)}.`;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { ToolError } from "../../base/errors";
+import { ArgumentError } from "../../base/errors";
 import { receiptText } from "../../services/verify/receipt";
 import type { Verifier } from "../../services/verify/verifier";
 import { defineTool, type ToolContext, type ToolServices } from "../tool";
@@ -18,7 +18,7 @@ export const verify = defineTool({
   }),
   display: { icon: "verified", label: "Verify", subject: ({ base }) => base },
   async access(request, { verifier }: ToolServices<{ verifier: Verifier }>) {
-    if (request.base && request.turn) throw new ToolError("Give either base or turn, not both.");
+    if (request.base && request.turn) throw new ArgumentError("Give either base or turn, not both.");
     return verifier.access(request);
   },
   async run({ timeoutMs, ...request }, context: ToolContext<{ verifier: Verifier }>) {

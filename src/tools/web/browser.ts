@@ -61,7 +61,7 @@ export const browser = defineTool({
   async run({ action, url, ...rest }, { browser, shell, grant, authorize, signal }) {
     if (!browser.isStarted && action !== "navigate" && action !== "tab_new") {
       if (action === "close" || action === "tab_list") return "No tabs are open.";
-      throw new ToolError("No page is open. Use the navigate action first.");
+      throw new ToolError("No page is open.", { advice: { model: "Use the navigate action first." } });
     }
     const args: ActionArgs = { ...rest, url: url ? browser.rule.checkUrl(url) : undefined };
     return browser.use(

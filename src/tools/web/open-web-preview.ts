@@ -33,7 +33,8 @@ export const openWebPreview = defineTool({
     await shell.accessTo(webPages.rule.checkUrl(url)),
   ],
   async run({ url: given }, { host, webPages, signal }) {
-    if (!host.editor) throw new ToolError("A preview needs the editor. Give the user the URL instead.");
+    if (!host.editor)
+      throw new ToolError("A preview needs the editor.", { advice: { model: "Give the user the URL instead." } });
     const url = webPages.rule.checkUrl(given);
     await webPages.rule.pin(url.hostname);
     if (["localhost", "127.0.0.1", "[::1]"].includes(url.hostname)) await expectServer(url, signal);

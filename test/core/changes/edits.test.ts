@@ -175,7 +175,7 @@ describe("a file's form", () => {
     const { core, caller, read, look } = await openEditing({ f: "mine", empty: "" });
     const overwrite = (filePath) =>
       core.tools.call("edit_file", { filePath, content: "new" }, caller({ inTurn: true }));
-    expect([(await overwrite("f")).text, read("f")]).toEqual([expect.stringContaining("you have not read it"), "mine"]);
+    expect([(await overwrite("f")).text, read("f")]).toEqual([expect.stringContaining("has not been read"), "mine"]);
     await look("f");
     for (const name of ["f", "f", "empty", "made"]) expect((await overwrite(name)).outcome).toBe("ok");
   });

@@ -1,9 +1,7 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { forUser } from "../../../src/editor/host/wording";
 import { fileExcerpt, folderListing } from "../../../src/editor/mentions/excerpts";
 import { findMentions, mentionOf } from "../../../src/protocol/mentions";
-import { staleError } from "../../../src/services/changes/plan";
 import { splitBlocks } from "../../../webview-ui/src/chat/markdown/blocks";
 import { endsOf, mayBePlace, splitAtPlaces } from "../../../webview-ui/src/chat/markdown/places";
 
@@ -92,21 +90,6 @@ describe("places in an answer", () => {
     );
   });
 });
-
-test.each([
-  ["Symbol read_file was not found. Try search_code or ripgrep_search.", "Symbol read_file was not found."],
-  [
-    "Symbol x was not found. Did you mean run_tests or load_cart?",
-    "Symbol x was not found. Did you mean run_tests or load_cart?",
-  ],
-  ["No file is in that scope. Widen it, or check it with check_index_coverage.", "No file is in that scope. Widen it."],
-  ["The index is behind. Run index_codebase.", "The index is behind. Run “CodeBuddy: Update Index”."],
-  ["a.ts is read-only. Ask the user to make it writable.", "a.ts is read-only. Please make it writable."],
-  [
-    staleError("a.ts", "meanwhile").message,
-    "a.ts changed meanwhile. Nothing was written. Look at the file as it is now, then try again.",
-  ],
-])("a person is not given the model's advice: %s", (message, expected) => expect(forUser(message)).toBe(expected));
 
 describe("streamed Markdown", () => {
   test("is never cut inside code or a list", () => {

@@ -48,12 +48,16 @@ describe("the rate limit", () => {
     limiter.take("a");
     now = 30_000;
     limiter.take("a");
-    expect(() => limiter.take("a")).toThrow("More than 2 calls of a in a minute. Try again in 30 s");
+    expect(() => limiter.take("a")).toThrow(
+      expect.objectContaining({
+        forModel: expect.stringContaining("More than 2 calls of this tool in a minute. Try again in 30 s"),
+      }),
+    );
     limiter.take("b");
     expect(() => limiter.take("c")).toThrow("More than 3 tool calls");
     now = 60_000;
     limiter.take("a");
-    expect(() => limiter.take("a")).toThrow("calls of a");
+    expect(() => limiter.take("a")).toThrow("calls of this tool");
   });
 
   test("is 200 a tool by default, and a limited call is audited", async () => {

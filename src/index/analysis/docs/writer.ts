@@ -79,7 +79,9 @@ export class DocumentWriter {
   private file(target: string): [string, ...Draft[]] {
     const { label, path, symbolId } = entityNamed(this.view, target);
     if (label !== "File")
-      throw new ToolError(`${symbolId} is a ${label}, not a file. Use mode "symbol", or the target ${path}.`);
+      throw new ToolError(`${symbolId} is a ${label}, not a file.`, {
+        advice: { model: `Use mode "symbol", or the target ${path}.` },
+      });
     return this.files(path, [path]);
   }
 
@@ -152,9 +154,9 @@ export class DocumentWriter {
       .filter(({ score }) => score > 0)
       .sort((a, b) => b.score - a.score);
     if (!scored[0])
-      throw new ToolError(
-        `No symbol's name, path or doc comment matches "${target}". Try other words, or search_vector_db.`,
-      );
+      throw new ToolError(`No symbol's name, path or doc comment matches "${target}".`, {
+        advice: { model: "Try other words, or search_vector_db." },
+      });
     const members = scored.filter(({ score }) => score * 2 >= scored[0]!.score).map(({ entity }) => entity);
     const ids = new Set(members.slice(0, this.request.limit).map(({ id }) => id));
     const calls = view

@@ -135,7 +135,9 @@ async function chooseBase(root: string, { base, since }: DiffBase): Promise<Pick
     const shared = head && (await tryGit(root, ["merge-base", head, commit, ...(upstream ? [upstream] : [])]))?.trim();
     return { base: name, mergeBase: shared || commit };
   }
-  throw new ToolError(`git knows no branch or commit named ${base}. git_read with operation "branches" lists them.`);
+  throw new ToolError(`git knows no branch or commit named ${base}.`, {
+    advice: { model: 'git_read with operation "branches" lists them.' },
+  });
 }
 
 async function commitAtDate(root: string, since: string): Promise<string> {

@@ -91,8 +91,11 @@ function filesAt(db: Database, given: string): string[] {
   const folder = normalizePath(given) && `${normalizePath(given)}/`;
   const inside = db.all<{ path: string }>("SELECT path FROM files WHERE instr(path, ?) = 1", folder);
   if (inside.length) return inside.map(({ path }) => path);
-  const hint = didYouMean(similarFiles(db, given)) || " check_index_coverage says why.";
-  throw new ToolError(`File ${given} was not found in the index.${hint}`);
+  const hint = didYouMean(similarFiles(db, given));
+  const advice = hint
+    ? {}
+    : { model: "check_index_coverage says why.", user: "“CodeBuddy: Show Index Status” says what is left out." };
+  throw new ToolError(`File ${given} was not found in the index.${hint}`, { advice });
 }
 
 /** Code before prose, source before tests, and what can be called before variables. */

@@ -1,4 +1,4 @@
-import { ToolError } from "../../../base/errors";
+import { ArgumentError, ToolError } from "../../../base/errors";
 import { didYouMean, similarNames } from "../../../base/similar";
 import type { Database } from "../../../base/sqlite";
 import { compileRegex } from "./regex";
@@ -140,7 +140,7 @@ function words(text: string): string[] {
 /** BM25 over the nodes that hold any of the words, with a name's words counted three times. */
 function rankByWords(db: Database, symbols: GraphSymbol[], query: string): GraphSymbol[] {
   const terms = [...new Set(words(query))].slice(0, 32);
-  if (!terms.length) throw new ToolError("query has no words. Give some, or use name_pattern.");
+  if (!terms.length) throw new ArgumentError("query has no words. Give some, or use name_pattern.");
   const sql =
     "SELECT id, name || ' ' || name || ' ' || symbol_id || ' ' || coalesce(signature, '') || ' ' || coalesce(docstring, '') AS text FROM nodes";
   const texts = db.all<{ id: number; text: string }>(sql);

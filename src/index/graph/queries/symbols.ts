@@ -1,3 +1,4 @@
+import { ToolError } from "../../../base/errors";
 import { didYouMean, similarNames } from "../../../base/similar";
 import { list, type Database, type SqlValue } from "../../../base/sqlite";
 import { otherFolders } from "../extension";
@@ -198,15 +199,21 @@ export function referenceTo({ path, symbolId, label }: Pick<GraphSymbol, "path" 
 }
 
 /** What to tell a reader whose reference named no symbol, or several. */
-export function explainLookup(text: string, lookup: Exclude<Lookup, { kind: "found" }>): string {
+export function lookupError(text: string, lookup: Exclude<Lookup, { kind: "found" }>): ToolError {
   if (lookup.kind === "absent") {
     const unparsed = lookup.unparsed.length
       ? ` Files that are not parsed have its name: ${lookup.unparsed.join(", ")}.`
       : "";
-    return `Symbol ${text} was not found.${unparsed}${didYouMean(lookup.similar) || " Try search_code or ripgrep_search."}`;
+    const advice = lookup.similar.length ? {} : { model: "Try search_code or ripgrep_search." };
+    return new ToolError(`Symbol ${text} was not found.${unparsed}${didYouMean(lookup.similar)}`, { advice });
   }
   const shown = lookup.candidates.slice(0, 20).map((it) => `${referenceTo(it)} (${it.label}, line ${it.nameLine})`);
   const rest = lookup.candidates.length - shown.length;
   const more = rest ? [`and ${rest} more; find_symbol lists them all.`] : [];
-  return [`${text} names ${lookup.candidates.length} symbols. Pass one of these:`, ...shown, ...more].join("\n");
+  return new ToolError(`${text} names ${lookup.candidates.length} symbols.`, {
+    advice: {
+      model: ["Pass one of these:", ...shown, ...more].join("\n"),
+      user: `Choose one, such as ${shown.slice(0, 3).join(" or ")}.`,
+    },
+  });
 }

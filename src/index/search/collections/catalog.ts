@@ -67,8 +67,9 @@ export class CollectionCatalog {
       if (namesIn(this.folder).includes(name)) return this.openOwn(name);
       const { names, notes } = await this.names();
       if (names.includes(name)) return this.openShared(name, notes);
-      const hint = didYouMean(similarNames(name, names)) || " list_collections names those that exist.";
-      throw new ToolError([`There is no collection "${given}".${hint}`, ...notes].join(" "));
+      const hint = didYouMean(similarNames(name, names));
+      const advice = hint ? {} : { model: "list_collections names those that exist." };
+      throw new ToolError([`There is no collection "${given}".${hint}`, ...notes].join(" "), { advice });
     });
   }
 

@@ -19,7 +19,9 @@ const maxCharacters = 20_000;
 export function exampleChunk({ chunks }: Corpus, chunkId: string | undefined): Chunk | undefined {
   const chunk = chunkId === undefined ? undefined : chunks.withId(chunkId);
   if (chunk || chunkId === undefined) return chunk;
-  throw new ToolError(`No chunk has the id "${chunkId}". Take a chunkId from a recent search, or pass positiveCode.`);
+  throw new ToolError(`No chunk has the id "${chunkId}".`, {
+    advice: { model: "Take a chunkId from a recent search, or pass positiveCode." },
+  });
 }
 
 /** Chunks that are like some examples and unlike others. */

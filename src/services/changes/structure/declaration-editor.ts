@@ -71,7 +71,9 @@ export class DeclarationEditor {
     const whole = code.includes(this.target.name.text) ? [this.wholeDeclaration(code)] : [];
     if (!body) {
       if (whole.length) return whole;
-      throw new ToolError(`${this.target.qualifiedName} has no body. Give its whole new declaration as newBody.`);
+      throw new ToolError(`${this.target.qualifiedName} has no body.`, {
+        advice: { model: "Give its whole new declaration as newBody." },
+      });
     }
     const over = (start: number, text: string): Attempt => ({ splices: [{ start, end: body.endIndex, text }] });
     const inner = this.place(code, this.indent + this.unit);

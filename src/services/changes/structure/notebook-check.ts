@@ -43,7 +43,7 @@ function firstFault(text: string | undefined): { level: number; why: string } | 
 export function keepNotebookValid(before: string | undefined, after: string | undefined, name: string): void {
   const fault = firstFault(after);
   if (!fault || (firstFault(before)?.level ?? Infinity) <= fault.level) return;
-  throw new ToolError(
-    `This edit would leave ${name} an invalid notebook (${fault.why}). Nothing was written. Change a cell with notebook_edit.`,
-  );
+  throw new ToolError(`This edit would leave ${name} an invalid notebook (${fault.why}). Nothing was written.`, {
+    advice: { model: "Change a cell with notebook_edit." },
+  });
 }

@@ -88,10 +88,15 @@ function parseNotebook(text: string, name: string): { cells: Cell[]; hasIds: boo
   try {
     notebook = JSON.parse(text) as typeof notebook;
   } catch (cause) {
-    throw new ToolError(`${name} is not valid JSON (${messageOf(cause)}). Repair it with edit_file.`, { cause });
+    throw new ToolError(`${name} is not valid JSON (${messageOf(cause)}).`, {
+      cause,
+      advice: { model: "Repair it with edit_file." },
+    });
   }
   if (!Array.isArray(notebook?.cells) || notebook.cells.some((cell) => typeof cell !== "object" || !cell)) {
-    throw new ToolError(`${name} has no list of cells, so it is not a Jupyter notebook of format 4. Use edit_file.`);
+    throw new ToolError(`${name} has no list of cells, so it is not a Jupyter notebook of format 4.`, {
+      advice: { model: "Use edit_file." },
+    });
   }
   return { cells: notebook.cells as Cell[], hasIds: (notebook.nbformat_minor ?? 0) >= 5 };
 }

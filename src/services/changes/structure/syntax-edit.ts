@@ -27,9 +27,9 @@ export async function editSyntax(
 ): Promise<Rewritten & { name: string; line: number }> {
   const grammar = languageOf(file);
   if (!grammar?.grammar)
-    throw new ToolError(
-      `There is no grammar for ${file}. Use edit_file. Grammars: ${languages.flatMap((it) => (it.grammar ? it.id : [])).join(", ")}.`,
-    );
+    throw new ToolError(`There is no grammar for ${file}.`, {
+      advice: { model: `Use edit_file. Grammars: ${languages.flatMap((it) => (it.grammar ? it.id : [])).join(", ")}.` },
+    });
   const text = toLineFeeds(real);
   const newBody = toLineFeeds(edit.newBody ?? "")
     .replace(/^\s*\n/, "")

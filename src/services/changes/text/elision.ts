@@ -23,6 +23,7 @@ export function refuseElision(before: string, after: string, name: string): void
   );
   if (suspect === undefined) return;
   throw new ToolError(
-    `The new text of ${name} is ${lost} lines shorter and holds the placeholder "${shorten(suspect, 80)}", so code would be lost. Nothing was changed. Write the text in full, or replace only the lines that change.`,
+    `The new text of ${name} is ${lost} lines shorter and holds the placeholder "${shorten(suspect, 80)}", so code would be lost. Nothing was changed.`,
+    { advice: { model: "Write the text in full, or replace only the lines that change." } },
   );
 }

@@ -1,5 +1,5 @@
 import iconv from "iconv-lite";
-import { ToolError } from "../../../base/errors";
+import { ToolError, userMust } from "../../../base/errors";
 import { decodeText } from "../../../base/text";
 import { splicesBetween } from "./lines";
 
@@ -17,7 +17,14 @@ export function encodeLike(original: Buffer, text: string, name: string, configu
     if (decode(bytes, encoding) === part) return bytes;
     const misfit = [...part].find((char) => decode(iconv.encode(char, encoding), encoding) !== char) ?? part;
     throw new ToolError(
-      `${name} is saved as ${encoding}, which cannot hold ${JSON.stringify(misfit)}. Nothing was changed. Use an escape sequence, or ask the user to save the file as UTF-8 or to correct the setting files.encoding.`,
+      `${name} is saved as ${encoding}, which cannot hold ${JSON.stringify(misfit)}. Nothing was changed.`,
+      {
+        advice: {
+          model:
+            "Use an escape sequence, or ask the user to save the file as UTF-8 or to correct the setting files.encoding.",
+          user: "Save the file as UTF-8, or correct the setting files.encoding.",
+        },
+      },
     );
   };
   if (!before.includes("\ufffd") && iconv.encode(before, encoding).equals(original)) return encode(after);
@@ -34,9 +41,9 @@ export function encodeLike(original: Buffer, text: string, name: string, configu
   }
   const bytes = Buffer.concat([...parts, rest]);
   if (decode(bytes, encoding) === after) return bytes;
-  throw new ToolError(
-    `${name} holds bytes that are not valid ${encoding} next to this edit. Nothing was changed. Ask the user to repair the file, or to name its encoding in the setting files.encoding.`,
-  );
+  throw new ToolError(`${name} holds bytes that are not valid ${encoding} next to this edit. Nothing was changed.`, {
+    advice: userMust("repair the file, or name its encoding in the setting files.encoding."),
+  });
 }
 
 /** Under a wrong guess, only ASCII and the characters that the file already has are sure to get the right bytes. */
@@ -45,7 +52,13 @@ function refuseNewCharacters(old: string, text: string, name: string): void {
   const added = text.match(/\P{ASCII}/gu)?.find((char) => !present.has(char));
   if (!added) return;
   throw new ToolError(
-    `${name} is not UTF-8 and its encoding is not known, so ${JSON.stringify(added)} cannot be written exactly. Nothing was changed. Use an escape sequence, or ask the user to name the encoding in the setting files.encoding.`,
+    `${name} is not UTF-8 and its encoding is not known, so ${JSON.stringify(added)} cannot be written exactly. Nothing was changed.`,
+    {
+      advice: {
+        model: "Use an escape sequence, or ask the user to name the encoding in the setting files.encoding.",
+        user: "Name the encoding in the setting files.encoding.",
+      },
+    },
   );
 }
 

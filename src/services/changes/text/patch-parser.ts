@@ -53,9 +53,9 @@ export function parsePatch(diff: string): FilePatch[] {
     else if (git && /^rename (from|to) /.test(line))
       git[line.startsWith("rename from") ? "from" : "to"] = pathOf(line.replace(/^rename \w+ /, ""));
     else if (/^(GIT binary patch|Binary files |copy from |new mode )/.test(line)) {
-      throw new ToolError(
-        `Line ${at + 1} of the diff is about binary content, a copy or a file mode. Use a command for that.`,
-      );
+      throw new ToolError(`Line ${at + 1} of the diff is about binary content, a copy or a file mode.`, {
+        advice: { model: "Use a command for that." },
+      });
     } else if (isHeader(lines, at)) {
       const named = headerPaths(line, lines[++at]!, git !== undefined);
       if (git) Object.assign(git, named);

@@ -30,7 +30,9 @@ function toEdits({ from, to, hunks }: FilePatch): FileEdit[] {
   const update = (text: string): Rewritten => {
     const patched = applyHunks(text, hunks, from);
     if (!to && patched.text.trim()) {
-      throw new ToolError(`The diff deletes ${from}, which has lines that the diff does not show. Read it again.`);
+      throw new ToolError(`The diff deletes ${from}, which has lines that the diff does not show.`, {
+        advice: { model: "Read it again." },
+      });
     }
     return patched;
   };
@@ -58,7 +60,9 @@ function applyHunks(text: string, hunks: PatchHunk[], name: string): Rewritten {
       : { places: [{ start: insertionPoint(hunk, anchor, bare, previous), replacement: hunk.after }] };
     if (note) notes.push(note);
     if (places.length === 0)
-      throw new ToolError(`${which} does not match, so nothing was changed. ${describeNearest(lines, hunk.before)}`);
+      throw new ToolError(`${which} does not match, so nothing was changed.`, {
+        advice: { model: describeNearest(lines, hunk.before) },
+      });
     const place = choose(places, hunk, { drift, anchor, cursor, lines: bare });
     if (!place && anchor !== undefined && places.every(({ start }) => start < anchor))
       throw new ToolError(
@@ -69,7 +73,9 @@ function applyHunks(text: string, hunks: PatchHunk[], name: string): Rewritten {
         .slice(0, 8)
         .map(({ start }) => start + 1)
         .join(", ");
-      throw new ToolError(`${which} matches at lines ${where}, so nothing was changed. Give it more context lines.`);
+      throw new ToolError(`${which} matches at lines ${where}, so nothing was changed.`, {
+        advice: { model: "Give it more context lines." },
+      });
     }
     if (hunk.start !== undefined) drift = place.start - hunk.start;
     if (drift) notes.push("hunks were placed by their text, as the line numbers were off");
@@ -85,7 +91,9 @@ function applyHunks(text: string, hunks: PatchHunk[], name: string): Rewritten {
     const isContext = (line: string, index: number): boolean =>
       line === replacement[index] && line === withoutEnding(result.at(-1)!.at(index - shared) ?? "");
     if (!bare.slice(start, at).every(isContext) || shared > hunk.before.length) {
-      throw new ToolError(`Two hunks of ${name} overlap at line ${start + 1}, so nothing was changed. Join them.`);
+      throw new ToolError(`Two hunks of ${name} overlap at line ${start + 1}, so nothing was changed.`, {
+        advice: { model: "Join them." },
+      });
     }
     const old = lines.slice(start + shared, start + hunk.before.length).join("");
     const fresh = replacement
@@ -153,9 +161,9 @@ function findAnchor({ anchors, before }: PatchHunk, lines: string[], from: numbe
     else if (before.length) return undefined;
     else {
       const why = isUnclear ? `is at lines ${candidates.map((at) => at + 1).join(", ")}` : "is not in the file";
-      throw new ToolError(
-        `${which} adds lines after "${anchor}", which ${why}, so nothing was changed. Give it context lines.`,
-      );
+      throw new ToolError(`${which} adds lines after "${anchor}", which ${why}, so nothing was changed.`, {
+        advice: { model: "Give it context lines." },
+      });
     }
   }
   return found;

@@ -1,4 +1,4 @@
-import { ToolError } from "../../../base/errors";
+import { ArgumentError, ToolError } from "../../../base/errors";
 import { foldLookalikes } from "../../../base/lookalikes";
 import { count, shorten } from "../../../base/words";
 import type { Rewritten } from "../contract";
@@ -66,7 +66,7 @@ class Normalised {
 
 /** Replaces an exact match, else a unique one that differs only in line endings, look-alike characters or indentation. */
 export function replaceText(text: string, edit: Replacement, name: string): Rewritten {
-  if (!edit.search) throw new ToolError("search is empty. Give the text to replace, or use mode overwrite.");
+  if (!edit.search) throw new ArgumentError("search is empty. Give the text to replace, or use mode overwrite.");
   refuseElision(edit.search, edit.replace, name);
   const file = new Normalised(text);
   const [search, replace] = [toLineFeeds(edit.search), toLineFeeds(edit.replace)];
@@ -93,7 +93,9 @@ export function replaceText(text: string, edit: Replacement, name: string): Rewr
   }
 
   if (matches.length === 0) {
-    throw new ToolError(`The search text is not in ${name}. ${describeNearest(file.lines, linesWithEndings(search))}`);
+    throw new ToolError(`The search text is not in ${name}.`, {
+      advice: { model: describeNearest(file.lines, linesWithEndings(search)) },
+    });
   }
   if (matches.length > 1 && !edit.replaceAll) throw ambiguous(file, matches, name);
 
@@ -194,7 +196,7 @@ function ambiguous(file: Normalised, matches: Splice[], name: string): ToolError
     const show = (index: number): string => `${index + 1}|${shorten(withoutEnding(file.lines[index] ?? ""), 160)}`;
     return line > 0 ? `${show(line - 1)}\n${show(line)}` : show(line);
   });
-  return new ToolError(
-    `The search text is in ${name} ${matches.length} times. Add neighbouring lines to make it unique, or set replaceAll.\n${places.join("\n--\n")}`,
-  );
+  return new ToolError(`The search text is in ${name} ${matches.length} times.`, {
+    advice: { model: `Add neighbouring lines to make it unique, or set replaceAll.\n${places.join("\n--\n")}` },
+  });
 }

@@ -82,6 +82,6 @@ export async function findServer(definition: ServerDefinition, search: ServerSea
   }
   if (!installed.length) return undefined;
   throw new UnconfirmedError(
-    `The language server for ${definition.language} would run code from this workspace, which the user has not confirmed. On the command line, --trust-workspace confirms it.`,
+    `The language server for ${definition.language} would run code from this workspace, which has not been confirmed. On the command line, --trust-workspace confirms it.`,
   );
 }

@@ -1,4 +1,4 @@
-import { ToolError } from "../../../base/errors";
+import { ArgumentError } from "../../../base/errors";
 import { scriptFiles, testScript } from "../node-project";
 import type { Runner } from "../runner";
 
@@ -14,7 +14,8 @@ const nameFlags: [RegExp, string[]][] = [
 export function nameArguments(command: string, name: string | undefined): string[] {
   if (!name) return [];
   const flags = nameFlags.find(([runner]) => runner.test(command))?.[1];
-  if (!flags) throw new ToolError(`testName cannot be used with "${command}". Pass that command's own option in args.`);
+  if (!flags)
+    throw new ArgumentError(`testName cannot be used with "${command}". Pass that command's own option in args.`);
   return [...flags, name];
 }
 

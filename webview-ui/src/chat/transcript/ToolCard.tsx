@@ -33,7 +33,7 @@ export function ToolCard({
   const remark = item.status === "running" ? undefined : remarks[item.status];
   return (
     <div className="tool" data-status={item.status}>
-      <button className="step" aria-expanded={open} title={`${item.name}: ${subject}`} onClick={onToggle}>
+      <button className="step" aria-expanded={open} title={subject || undefined} onClick={onToggle}>
         {running ? <Spinner /> : <Icon name={icon} className={remark?.[1]} />}
         <span>{label}</span>
         <span className="ellipsis muted">{subject}</span>
@@ -44,6 +44,11 @@ export function ToolCard({
         </span>
         <Icon name={open ? "chevron-down" : "chevron-right"} className="fold" />
       </button>
+      {item.problem && (
+        <p className={`problem-line ${open ? "" : "clamped"}`}>
+          {open ? item.problem : item.problem.split("\n", 1)[0]}
+        </p>
+      )}
       {open ? (
         <Details item={item} />
       ) : (
@@ -86,6 +91,7 @@ function Details({ item }: { item: ItemOf<"tool"> }): ReactNode {
           </div>
         ))}
       </dl>
+      {item.text && item.status !== "running" && <div className="tool-name muted">What the model got</div>}
       {item.text && (
         <div
           className={`output-frame ${item.status === "running" ? "follows" : ""}`}
