@@ -1,7 +1,7 @@
 /** Shows the agent's commands in the editor's terminal. */
 export interface TerminalHost {
   /** Shows a command that starts, without taking focus. `stop` is for when the user presses Ctrl+C or closes the view. */
-  mirror(title: string, stop: () => void): TerminalMirror;
+  mirror(title: string, stop: () => void, isJob: boolean): TerminalMirror;
 }
 
 export interface TerminalMirror {

@@ -37,7 +37,7 @@ export interface Gate {
    * Whether the user has confirmed exactly this content from the workspace, such as an MCP server's command. It asks
    * through the Host if not, and remembers a yes outside the workspace.
    */
-  confirmContent(subject: string, content: string): Promise<boolean>;
+  confirmContent(subject: string, content: string, askAnew?: boolean): Promise<boolean>;
   /** The same, without asking. */
   isConfirmed(subject: string, content: string): boolean;
   /** Asks again about a permissions.json that awaits confirmation. True when nothing awaits it any more. */

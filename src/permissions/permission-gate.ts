@@ -130,10 +130,12 @@ export class PermissionGate implements Gate {
     return this.host.isTrusted() && this.consent.isConfirmed(subject, content);
   }
 
-  async confirmContent(subject: string, content: string): Promise<boolean> {
+  async confirmContent(subject: string, content: string, askAnew = false): Promise<boolean> {
     if (!this.host.isTrusted()) return false;
     if (this.consent.isConfirmed(subject, content)) return true;
     const key = JSON.stringify([subject, content]);
+    // An open question's notification may have gone out of sight.
+    if (askAnew) this.confirming.delete(key);
     const answer =
       this.confirming.get(key) ?? this.askToConfirm(subject, content).finally(() => this.confirming.delete(key));
     this.confirming.set(key, answer);

@@ -89,7 +89,10 @@ export class Policy {
   }
 
   async askAgain(): Promise<boolean> {
+    const open = this.asking;
     this.refresh();
+    // An earlier question's notification may have gone out of sight.
+    if (this.asking === open) this.asking = undefined;
     this.ask();
     await this.asking?.answered;
     return !this.awaitsConfirmation();
@@ -130,7 +133,7 @@ export class Policy {
   private ask(): void {
     const { text } = this.loaded;
     if (!this.awaitsConfirmation() || !this.host.isTrusted() || this.asking?.text === text) return;
-    const answered = this.host
+    const answered: Promise<void> = this.host
       .confirm(`This workspace's ${rulesFileName} lets the agent do more than your settings. Allow it?`, text)
       .then(async (yes) => {
         if (!yes || this.loaded.text !== text) return;
@@ -139,7 +142,7 @@ export class Policy {
       })
       .catch((error: unknown) => this.host.notify("error", `${rulesFileName} was not confirmed: ${messageOf(error)}`))
       .finally(() => {
-        if (this.asking?.text === text) this.asking = undefined;
+        if (this.asking?.answered === answered) this.asking = undefined;
         this.changed();
       });
     this.asking = { text, answered };

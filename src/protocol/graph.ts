@@ -67,6 +67,8 @@ export interface Graph {
   /** The files of the tests that reach the subject. */
   tests: { path: string }[];
   notes: string[];
+  /** Set when it shows the whole of one workspace folder among several. */
+  folders?: { shown: string; all: string[] };
 }
 
 export const graphModes = ["calls", "impact", "files", "modules", "diff"] as const;
@@ -79,6 +81,8 @@ export type GraphSubject = z.infer<typeof graphSubject>;
 export const graphQuestion = z.object({
   mode: z.enum(graphModes),
   subject: graphSubject.optional(),
+  /** Which of several workspace folders the modules or the changes are of. It is the subject's, unless given. */
+  folder: z.string().optional(),
   depth: z.int().min(1).max(10),
   maxNodes: z.int().min(1).max(2000),
   expanded: z.array(z.string()),

@@ -142,21 +142,21 @@ export class Workspace {
   }
 
   /** A path in `.codebuddy/`, to read. */
-  ownFile(relative: string): string {
-    return path.join(this.root, ".codebuddy", relative);
+  ownFile(relative: string, root = this.root): string {
+    return path.join(root, ".codebuddy", relative);
   }
 
   /** A path in `.codebuddy/`, to write. The folder is made, with a `.gitignore` that keeps `git status` clean. */
-  ownFileForWriting(relative: string): string {
-    const file = this.ownFile(relative);
-    for (const target of [file, this.ownFile(".gitignore")]) {
-      if (relativeInside(this.ownFile(""), realPath(target)) === undefined) {
+  ownFileForWriting(relative: string, root = this.root): string {
+    const file = this.ownFile(relative, root);
+    for (const target of [file, this.ownFile(".gitignore", root)]) {
+      if (relativeInside(this.ownFile("", root), realPath(target)) === undefined) {
         throw new DeniedError(`${this.display(target)} is a link that leads out of .codebuddy. Remove the link.`);
       }
     }
     mkdirSync(path.dirname(file), { recursive: true });
-    if (!existsSync(this.ownFile(".gitignore"))) {
-      writeFileSync(this.ownFile(".gitignore"), "/logs/\n/tasks.json\n/standups.jsonl\n*.lock\n/.gitignore\n");
+    if (!existsSync(this.ownFile(".gitignore", root))) {
+      writeFileSync(this.ownFile(".gitignore", root), "/logs/\n/tasks.json\n/standups.jsonl\n*.lock\n/.gitignore\n");
     }
     return file;
   }

@@ -164,7 +164,11 @@ describe("nothing is silent", () => {
     await editor.command("CodeBuddy: Show Terminal");
     onTestFinished(() => editor.command("View: Toggle Panel Visibility"));
     await editor.page.locator(".terminal-wrapper.active").getByText("serving 42").waitFor();
-    await editor.page.locator(".part.panel").getByText("CodeBuddy: node -e").first().waitFor();
+    await editor.page
+      .locator(".part.panel")
+      .getByText(/^node -e.* \(CodeBuddy\)$/)
+      .first()
+      .waitFor();
     await editor.screenshot("views-jobs");
     const jobs = editor.sidebar.getByRole("list", { name: "Running jobs" });
     await button(jobs, /^Stop node/).click();

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as vscode from "vscode";
 import { callTool, runningApp, until, uriOf, writeFiles } from "./support/app";
 
-const mirrors = () => vscode.window.terminals.filter(({ name }) => name.startsWith("CodeBuddy"));
+const mirrors = () => vscode.window.terminals.filter(({ name }) => name.includes("CodeBuddy"));
 
 async function shownText(terminal: vscode.Terminal) {
   terminal.show();
@@ -26,8 +26,11 @@ describe("the terminal", () => {
     await until(async () => (await shownText(terminal)).includes("42 apples"));
     terminal.sendText("\x03", false);
     assert.deepEqual(await job.ended, { kind: "stopped" });
-    await callTool("run_terminal_command", { command: "echo again" });
-    assert.equal(mirrors().length, 1);
+    for (const command of ["echo again", "echo once more"]) await callTool("run_terminal_command", { command });
+    assert.deepEqual(
+      mirrors().map(({ name }) => name),
+      ["echo $((6 * 7)) apples; sleep 600 (CodeBuddy)", "CodeBuddy"],
+    );
   });
 
   it("offers the keys of permissions.json as completions", async () => {

@@ -74,8 +74,28 @@ export function useQuery<Params, Result>(type: RequestType<Params, Result>, para
   return { ...answer, refresh: useCallback(() => setRound((last) => last + 1), []) };
 }
 
+const { stateKey } = document.body.dataset;
+
+/** The editor saves a page's state every few seconds, so a refresh of a served editor would lose the last words. */
+function withTabStorage(work: (key: string) => void): void {
+  try {
+    if (stateKey) work(stateKey);
+  } catch {
+    // The browser may forbid storage, or have no room. The editor's copy remains.
+  }
+}
+
+withTabStorage((key) => {
+  const kept = sessionStorage.getItem(key);
+  if (kept) editor.setState(JSON.parse(kept) as Record<string, unknown>);
+});
+
 /** Values that outlive a reload of the page. */
 export const viewState = {
   get: <T>(key: string): T | undefined => editor.getState()?.[key] as T | undefined,
-  set: (key: string, value: unknown): void => void editor.setState({ ...editor.getState(), [key]: value }),
+  set(key: string, value: unknown): void {
+    const state = { ...editor.getState(), [key]: value };
+    editor.setState(state);
+    withTabStorage((stored) => sessionStorage.setItem(stored, JSON.stringify(state)));
+  },
 };

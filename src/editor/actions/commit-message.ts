@@ -4,6 +4,7 @@ import { ToolError } from "../../base/errors";
 import { tryGit } from "../../services/git/run";
 import { realPath } from "../../workspace/paths";
 import type { Chat } from "../chat/chat";
+import { codeEditor } from "../host/selection";
 import { readWithTool } from "../host/tool-calls";
 import { uriOf } from "../host/uris";
 import { capped } from "../mentions/excerpts";
@@ -16,28 +17,31 @@ interface Repository {
   inputBox: { value: string };
 }
 
-/** The repository at `wanted`, or else the first, with its folder in the workspace. */
-async function findRepository(
+/** The repository at `wanted`, or else the first that has changes, with its folder in the workspace. */
+async function findChangedRepository(
   { workspace }: Core,
   wanted?: vscode.Uri,
 ): Promise<{ repository: Repository; folder: string }> {
   const git = await vscode.extensions.getExtension("vscode.git")?.activate();
   const nested = wanted && workspace.locate(realPath(wanted.fsPath))?.absolute;
-  for (const folder of [...workspace.roots.map(({ path }) => path), ...(nested ? [nested] : [])]) {
-    const repository: Repository | null | undefined = git?.enabled
-      ? git.getAPI(1).getRepository(uriOf(folder))
-      : undefined;
-    if (repository && (!wanted || wanted.path === repository.rootUri.path)) return { repository, folder };
+  // The folder that the user works in comes first.
+  const active = codeEditor()?.document.uri.fsPath;
+  const inUse = active && workspace.locate(realPath(active))?.root.path;
+  let problem = "No folder of the workspace is in a git repository that the editor has open.";
+  for (const folder of new Set([inUse, ...workspace.roots.map(({ path }) => path), nested])) {
+    if (!folder || !git?.enabled) continue;
+    const repository: Repository | null = git.getAPI(1).getRepository(uriOf(folder));
+    if (!repository || (wanted && wanted.path !== repository.rootUri.path)) continue;
+    if ((await tryGit(folder, ["status", "--porcelain"])) !== "") return { repository, folder };
+    problem = "There are no changes to describe.";
   }
-  throw new ToolError("No folder of the workspace is in a git repository that the editor has open.");
+  throw new ToolError(problem);
 }
 
 /** Runs a turn out of sight and puts its answer in the source control box. `from` is the box's own repository. */
 export async function generateCommitMessage(chat: Chat, from: unknown): Promise<void> {
   const { core, conversations } = chat;
-  const { repository, folder } = await findRepository(core, (from as Partial<Repository> | undefined)?.rootUri);
-  if ((await tryGit(folder, ["status", "--porcelain"])) === "")
-    throw new ToolError("There are no changes to describe.");
+  const { repository, folder } = await findChangedRepository(core, (from as Partial<Repository> | undefined)?.rootUri);
   await chat.requireModel();
 
   const staged = await tryGit(folder, ["diff", "--cached", "--name-only"]);

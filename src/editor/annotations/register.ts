@@ -47,6 +47,10 @@ export function register({ core, subscriptions }: EditorApp): void {
     ...[watcher.onDidChange, watcher.onDidCreate, watcher.onDidDelete].map((listen) => listen(refresh)),
     annotations.onChange(refresh),
     // Symbols move with any change to the code. These are the moments at which a thread can come into sight.
+    // A document that changes and stays clean has been read again, as after the agent's edit or a checkout.
+    vscode.workspace.onDidChangeTextDocument(
+      ({ document }) => document.uri.scheme === "file" && !document.isDirty && refresh(),
+    ),
     vscode.workspace.onDidSaveTextDocument(refresh),
     vscode.window.onDidChangeVisibleTextEditors(refresh),
     registerCommand("annotateSymbol", async (argument) => {

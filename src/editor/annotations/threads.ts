@@ -51,18 +51,22 @@ export class Threads implements vscode.Disposable {
     this.problems = problems.join();
     const placed = annotations.filter(({ line }) => line !== undefined);
     const bySymbol = Map.groupBy(placed, ({ path, symbol }) => `${path}:${symbol === path ? "" : symbol}`);
-    for (const [reference, thread] of this.threads) {
-      if (bySymbol.has(reference)) continue;
-      thread.dispose();
-      this.threads.delete(reference);
-    }
+    const left = new Set(this.threads.values());
+    this.threads.clear();
     for (const [reference, notes] of bySymbol) {
       const [{ path, symbol, line }] = notes as [Required<Annotation>];
       const range = new vscode.Range(line - 1, 0, line - 1, 0);
       const uri = uriOf(this.core.workspace.absolute(path));
-      const thread = this.threads.get(reference) ?? this.controller.createCommentThread(uri, range, []);
+      // A thread may hold a reply that is half typed, so it stays with its notes when their symbol is renamed.
+      const holdsOne = (comment: vscode.Comment): boolean =>
+        notes.some(({ id }) => id === (comment as AnnotationComment).id);
+      const thread =
+        [...left].find((it) => it.uri.toString() === uri.toString() && it.comments.some(holdsOne)) ??
+        this.controller.createCommentThread(uri, range, []);
+      left.delete(thread);
       this.threads.set(reference, Object.assign(thread, { range, label: symbol, comments: notes.map(commentOf) }));
     }
+    for (const thread of left) thread.dispose();
   }
 }
 

@@ -12,7 +12,7 @@ export interface ChatCommand {
   icon: string;
   /** `/plan fix the build` runs the command, then sends the rest as a message. */
   takesMessage?: boolean;
-  run(chat: Chat, given: { withMessage: boolean }): Promise<unknown>;
+  run(chat: Chat, given: { withMessage: boolean; fromPage?: boolean }): Promise<unknown>;
 }
 
 function screen(name: Screen): ChatCommand["run"] {
@@ -109,7 +109,13 @@ export const chatCommands: ChatCommand[] = [
       await conversation.stop();
     },
   },
-  { id: "pickModel", slash: "model", description: "Choose the model", icon: "sparkle", run: (chat) => pickModel(chat) },
+  {
+    id: "pickModel",
+    slash: "model",
+    description: "Choose the model",
+    icon: "sparkle",
+    run: (chat, { fromPage }) => (fromPage ? chat.view.keepingFocus(() => pickModel(chat)) : pickModel(chat)),
+  },
   {
     id: "setUpModel",
     slash: "providers",

@@ -21,7 +21,7 @@ export class Chat implements vscode.Disposable {
     readonly core: Core,
     context: vscode.ExtensionContext,
   ) {
-    this.view = new SidebarView(context.extensionUri);
+    this.view = new SidebarView(context);
     this.conversations = new OpenConversations(core, this.view, context.workspaceState);
     this.mentions = new Mentions(core);
   }

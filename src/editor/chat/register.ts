@@ -29,7 +29,7 @@ function serveComposer(chat: Chat): void {
     word.startsWith("/") ? suggestSlashCommands(chat, word.slice(1)) : chat.mentions.suggest(word.slice(1)),
   );
   view.handle(protocol.runSlashCommand, async ({ name }) => {
-    await findSlashCommand(name)?.run(chat, { withMessage: false });
+    await findSlashCommand(name)?.run(chat, { withMessage: false, fromPage: true });
   });
   view.handle(protocol.stopTurn, async ({ conversationId }) => (await conversations.get(conversationId)).stop());
   view.handle(protocol.setPlanMode, async ({ conversationId, on }) =>
@@ -58,7 +58,8 @@ function serveTranscript(chat: Chat): void {
     (await conversations.get(conversationId)).editPlan(itemId, text),
   );
   view.handle(protocol.applyFix, async ({ conversationId, fix }) => {
-    if (fix === "retry" || (await fixModel(chat, fix))) void (await conversations.get(conversationId)).retry();
+    if (fix === "retry" || (await view.keepingFocus(() => fixModel(chat, fix))))
+      void (await conversations.get(conversationId)).retry();
   });
   view.handle(protocol.rerunMessage, async ({ conversationId, itemId, text, restoreFiles }) =>
     chat.rerun(await conversations.get(conversationId), itemId, text, restoreFiles),

@@ -12,8 +12,9 @@ export class SidebarView extends PageChannel {
   readonly onDidLoad = this.loads.event;
   readonly onDidChangeVisibility = this.visibility.event;
 
-  constructor(extensionUri: vscode.Uri) {
-    super(extensionUri, "chat");
+  constructor({ extensionUri, storageUri }: vscode.ExtensionContext) {
+    // One browser tab may show several workspaces in turn, and each has a storage folder of its own.
+    super(extensionUri, "chat", `codebuddy.chat.${encodeURIComponent(storageUri?.path ?? "")}`);
   }
 
   get visible(): boolean {
@@ -47,6 +48,15 @@ export class SidebarView extends PageChannel {
     await vscode.commands.executeCommand("codebuddy.chat.focus", { preserveFocus: !focus });
     await this.loaded.promise;
     this.emit(screenRequested, screen);
+  }
+
+  /** For a question that the page brought up. After a quick pick, the editor gives the focus to the code instead. */
+  async keepingFocus<Result>(ask: () => Promise<Result>): Promise<Result> {
+    try {
+      return await ask();
+    } finally {
+      if (this.visible) await vscode.commands.executeCommand("codebuddy.chat.focus");
+    }
   }
 
   /** Puts the caret in the message being written, after adding `text` to it. */

@@ -11,7 +11,7 @@ export async function submit(chat: Chat, { text, images }: Draft, whileBusy: "qu
   if (!command) return chat.send({ text, images }, whileBusy);
   const withMessage = rest !== "" || images.length > 0;
   if (withMessage && !command.takesMessage) throw new ToolError(`/${command.slash} takes nothing after it.`);
-  await command.run(chat, { withMessage });
+  await command.run(chat, { withMessage, fromPage: true });
   if (withMessage) await chat.send({ text: rest, images }, whileBusy);
 }
 

@@ -111,19 +111,25 @@ export class GraphPanel implements vscode.WebviewPanelSerializer, vscode.Disposa
   }
 
   private async load(question: GraphQuestion, cancelled: AbortSignal): Promise<Graph> {
-    const { index } = this.app.core;
+    const { index, workspace } = this.app.core;
     const signal = AbortSignal.any([this.signal, cancelled]);
-    const subject = question.subject && (await this.subjects.locate(question.subject, signal));
+    const located = question.subject && (await this.subjects.locate(question.subject, signal));
+    const { roots } = workspace;
+    const ownRoot = located && workspace.locate(workspace.absolute(located.path))?.root;
+    const root = roots.find(({ name }) => name === question.folder) ?? ownRoot ?? roots[0]!;
+    const subject = question.folder && root !== ownRoot ? undefined : located;
     const { result, notes, freshness } = await index.call(
       "panelGraph",
       { ...question, subject },
-      { paths: pathsIn(subject?.path), signal },
+      { target: { root: root.path }, paths: pathsIn(subject?.path), signal },
     );
     if (freshness?.mode === "refresh_running") this.soon("outdate", 1000, () => this.channel.emit(graphOutdated, null));
+    const isOneOfSeveral = roots.length > 1 && (question.mode === "modules" || question.mode === "diff");
     const drawn = new Set(result.nodes.map(({ path }) => path));
     const unsaved = this.unsavedFiles().filter((path) => drawn.has(path));
     return {
       ...result,
+      folders: isOneOfSeveral ? { shown: root.name, all: roots.map(({ name }) => name) } : undefined,
       nodes: result.nodes.map((node) => (unsaved.includes(node.path) ? { ...node, stale: true } : node)),
       notes: [...result.notes, ...notes, ...(unsaved.length ? [`Drawn as last saved: ${unsaved.join(", ")}`] : [])],
     };

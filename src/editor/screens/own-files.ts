@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import path from "node:path";
 import * as vscode from "vscode";
+import { workspaceFiles as mcpFiles } from "../../pipeline/mcp/config";
 import type { Workspace } from "../../workspace/workspace";
 import { uriOf } from "../host/uris";
 
@@ -19,15 +20,27 @@ function fileAndTemplate(workspace: Workspace, which: OwnFile): [file: string, t
       ];
     case "audit":
       return [workspace.ownFileForWriting("logs/audit.jsonl"), ""];
-    case "mcp": {
-      const shared = path.join(workspace.root, ".mcp.json");
-      return [existsSync(shared) ? shared : path.join(workspace.root, ".vscode", "mcp.json"), json({ servers: {} })];
-    }
+    case "mcp":
+      return [path.join(workspace.root, ".vscode", "mcp.json"), json({ servers: {} })];
   }
 }
 
+/** Each folder may name servers, in either of two files. */
+function mcpFilesIn({ roots }: Workspace): string[] {
+  return roots.flatMap((root) => mcpFiles.map((file) => path.join(root.path, file))).filter((file) => existsSync(file));
+}
+
 export async function openOwnFile(workspace: Workspace, which: OwnFile): Promise<void> {
-  const [file, template] = fileAndTemplate(workspace, which);
+  const [usual, template] = fileAndTemplate(workspace, which);
+  const found = (which === "mcp" ? mcpFilesIn(workspace) : []).map((file) => ({
+    label: workspace.display(file),
+    file,
+  }));
+  const file =
+    found.length > 1
+      ? (await vscode.window.showQuickPick(found, { title: "MCP servers" }))?.file
+      : (found[0]?.file ?? usual);
+  if (!file) return;
   if (!existsSync(file)) {
     await mkdir(path.dirname(file), { recursive: true });
     await writeFile(file, template, { flag: "wx" });

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { whatIsInForce } from "../../app/in-force";
-import { messageOf } from "../../base/errors";
+import { messageOf, ToolError } from "../../base/errors";
 import * as protocol from "../../protocol/chat-screens";
 import type { EditorApp } from "../app";
 import type { Chat } from "../chat/chat";
@@ -40,7 +40,8 @@ function serveModels({ core: { models, host }, sidebar, subscriptions }: EditorA
     // Where the address is the user's, listing the models is also what tells them that it is wrong.
     const offered = defaultModel ? [defaultModel] : await models.list(provider);
     if (offered.length === 1 && offered[0]) await models.select({ provider, model: offered[0] });
-    else await pickModel(chat, provider);
+    else if (!(await chat.view.keepingFocus(() => pickModel(chat, provider))))
+      throw new ToolError("It is connected, but no model was chosen. Connect again to choose one.");
   });
   sidebar.handle(protocol.removeProviderKey, ({ provider }) => models.removeKey(provider));
   sidebar.handle(protocol.chooseEffort, ({ effort }) => models.setEffort(effort));

@@ -1,4 +1,5 @@
 import { Emitter } from "../../base/events";
+import { shorten } from "../../base/words";
 import type { TerminalHost, TerminalMirror } from "../../host/terminal";
 import { MirrorTerminal } from "./mirror-terminal";
 
@@ -15,7 +16,8 @@ export class Terminals implements TerminalHost {
   private readonly changes = new Emitter<void>();
   /** A command went into the background, or ended there. */
   readonly onDidChangeJobs = this.changes.event;
-  private terminals: MirrorTerminal[] = [];
+  private shared: MirrorTerminal[] = [];
+  private ofJobs: MirrorTerminal[] = [];
   private readonly running = new Set<ShownCommand>();
   private last?: MirrorTerminal;
   private lastId = 0;
@@ -29,11 +31,8 @@ export class Terminals implements TerminalHost {
     return [this.last, ...[...this.running].map(({ terminal }) => terminal)].findLast((one) => one && !one.closed);
   }
 
-  mirror(command: string, stop: () => void): TerminalMirror {
-    this.terminals = this.terminals.filter(({ closed }) => !closed);
-    // A terminal shows one command at a time, and is used again when that has ended.
-    const terminal = this.terminals.find(({ busy }) => !busy) ?? new MirrorTerminal();
-    if (!this.terminals.includes(terminal)) this.terminals.push(terminal);
+  mirror(command: string, stop: () => void, isJob: boolean): TerminalMirror {
+    const terminal = isJob ? this.terminalForJob(command) : this.sharedTerminal();
     const shown: ShownCommand = { id: ++this.lastId, command, terminal, inBackground: false, stop };
     this.running.add(shown);
     this.last = terminal;
@@ -43,7 +42,6 @@ export class Terminals implements TerminalHost {
       moveToBackground: () => {
         if (!this.running.has(shown)) return;
         shown.inBackground = true;
-        terminal.nameAfter(command);
         this.changes.fire();
       },
       end: (summary) => {
@@ -52,5 +50,20 @@ export class Terminals implements TerminalHost {
         if (shown.inBackground) this.changes.fire();
       },
     };
+  }
+
+  /** It shows one command at a time, and is used again when that has ended. */
+  private sharedTerminal(): MirrorTerminal {
+    const terminal = this.shared.find(({ busy, closed }) => !busy && !closed) ?? new MirrorTerminal("CodeBuddy");
+    this.shared = [...this.shared.filter((other) => !other.closed && other !== terminal), terminal];
+    return terminal;
+  }
+
+  /** It stays until the job has ended and another starts. A tab shows few letters, so the command comes first. */
+  private terminalForJob(command: string): MirrorTerminal {
+    for (const old of this.ofJobs) if (!old.busy) old.dispose();
+    const terminal = new MirrorTerminal(`${shorten(command.replace(/\s+/g, " "), 40)} (CodeBuddy)`);
+    this.ofJobs = [...this.ofJobs.filter(({ busy }) => busy), terminal];
+    return terminal;
   }
 }

@@ -31,6 +31,8 @@ export class PageChannel implements WebviewChannel, vscode.Disposable {
   constructor(
     private readonly extensionUri: vscode.Uri,
     private readonly page: string,
+    /** Names the page's state in the browser tab, for a page that holds typed text. */
+    private readonly stateKey = "",
   ) {}
 
   /** Loads the page in a view or a panel, in place of the one before. */
@@ -43,7 +45,7 @@ export class PageChannel implements WebviewChannel, vscode.Disposable {
       holder.onDidDispose(() => this.dispose()),
     );
     webview.options = { enableScripts: true, localResourceRoots: [folder] };
-    webview.html = pageHtml(webview.cspSource, webview.asWebviewUri(folder).toString(), this.page);
+    webview.html = pageHtml(webview.cspSource, webview.asWebviewUri(folder).toString(), this.page, this.stateKey);
   }
 
   handle<Params, Result>(
@@ -100,7 +102,7 @@ export class PageChannel implements WebviewChannel, vscode.Disposable {
 }
 
 /** The policy allows no connection and no remote image, so text from a model cannot carry data out. */
-function pageHtml(source: string, folder: string, page: string): string {
+function pageHtml(source: string, folder: string, page: string, stateKey: string): string {
   const nonce = randomBytes(16).toString("hex");
   const policy = [
     "default-src 'none'",
@@ -120,6 +122,6 @@ function pageHtml(source: string, folder: string, page: string): string {
     <link rel="stylesheet" href="${folder}/style.css">
     <script type="module" nonce="${nonce}" src="${folder}/${page}.js"></script>
   </head>
-  <body></body>
+  <body data-state-key="${stateKey}"></body>
 </html>`;
 }

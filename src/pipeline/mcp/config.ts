@@ -54,6 +54,8 @@ export type McpInput = z.infer<typeof input>;
 export interface ServerConfig {
   name: string;
   source: "settings" | (typeof workspaceFiles)[number];
+  /** The source as it is shown. Among several folders, a file's path begins with its folder's name. */
+  where: string;
   /** The workspace folder that its variables and relative paths refer to. */
   folder: string;
   server: LocalServer | RemoteServer;
@@ -69,7 +71,7 @@ const otherSpellings: Record<string, string> = {
   mcp: "mcpServers",
 };
 
-const workspaceFiles = [".vscode/mcp.json", ".mcp.json"] as const;
+export const workspaceFiles = [".vscode/mcp.json", ".mcp.json"] as const;
 
 /** Other clients have keys of their own, so only one that is nearly ours is reported. */
 function misspelt(value: unknown, ...schemas: z.ZodObject[]): string[] {
@@ -107,10 +109,10 @@ export async function readMcpConfig(
       // The set-up that CodeBuddy writes for other agents would only offer it its own tools again.
       if (name === "codebuddy" && JSON.stringify(value).includes('"mcp"')) continue;
       for (const hint of misspelt(value, local, remote))
-        problems.push(`${from.source}: in the MCP server "${name}", ${hint}`);
+        problems.push(`${from.where}: in the MCP server "${name}", ${hint}`);
       const parsed = ("url" in Object(value) ? remote : local).safeParse(value);
       if (!parsed.success)
-        problems.push(`${from.source}: the MCP server "${name}" is passed over (${describeIssues(parsed.error)}).`);
+        problems.push(`${from.where}: the MCP server "${name}" is passed over (${describeIssues(parsed.error)}).`);
       else
         configs.set(name, {
           ...from,
@@ -120,21 +122,25 @@ export async function readMcpConfig(
         });
     }
   };
-  add(host.settings.get(mcpServers), { source: "settings", folder: workspace.root, inputs: [] });
+  add(host.settings.get(mcpServers), { source: "settings", where: "settings", folder: workspace.root, inputs: [] });
   for (const { path: folder } of workspace.roots) {
     for (const source of workspaceFiles) {
+      const where = workspace.display(path.join(folder, source));
       try {
         const json = parseJsonc((await readTextIfExists(path.join(folder, source))) ?? "");
         const parsed = json.kind === "parsed" ? file.safeParse(json.value ?? {}) : undefined;
-        if (json.kind === "parsed") problems.push(...misplacedServers(json.value).map((hint) => `${source}: ${hint}`));
+        if (json.kind === "parsed") problems.push(...misplacedServers(json.value).map((hint) => `${where}: ${hint}`));
         if (json.kind === "invalid")
-          problems.push(`${source}:${json.line} is not JSON (${json.problem}), so its servers are not started.`);
+          problems.push(`${where}:${json.line} is not JSON (${json.problem}), so its servers are not started.`);
         else if (parsed?.success)
-          add({ ...parsed.data.mcpServers, ...parsed.data.servers }, { source, folder, inputs: parsed.data.inputs });
-        else if (parsed) problems.push(`${source} is passed over (${describeIssues(parsed.error)}).`);
+          add(
+            { ...parsed.data.mcpServers, ...parsed.data.servers },
+            { source, where, folder, inputs: parsed.data.inputs },
+          );
+        else if (parsed) problems.push(`${where} is passed over (${describeIssues(parsed.error)}).`);
       } catch (error) {
         // The sandbox holds the place of a missing file with an empty folder while a command runs.
-        if (codeOf(error) !== "EISDIR") problems.push(`${source} cannot be read: ${messageOf(error)}`);
+        if (codeOf(error) !== "EISDIR") problems.push(`${where} cannot be read: ${messageOf(error)}`);
       }
     }
   }

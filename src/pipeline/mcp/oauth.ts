@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { auth, type OAuthClientProvider } from "@modelcontextprotocol/client";
 import { abortable } from "../../base/async";
-import { ToolError } from "../../base/errors";
+import { messageOf, ToolError } from "../../base/errors";
 import type { Secrets } from "../../host/host";
 import type { RemoteEndpoint } from "./variables";
 
@@ -68,6 +68,14 @@ export async function savedSignIn(server: RemoteEndpoint, secrets: Secrets): Pro
   );
 }
 
+function explain(cause: unknown): never {
+  if (!messageOf(cause).includes("dynamic client registration")) throw cause;
+  throw new ToolError(
+    'It takes only clients that its owner has registered. Add "oauth": { "clientId": "…" } to its configuration.',
+    { cause },
+  );
+}
+
 /** The authorization code flow, with the answer coming back to a port on this machine. */
 export async function signIn(
   server: RemoteEndpoint,
@@ -101,8 +109,15 @@ export async function signIn(
       resourceMetadataUrl: challenge.resourceMetadataUrl,
       scope: server.oauth.scopes ?? challenge.scope,
     };
-    if ((await auth(client, request)) === "AUTHORIZED") return;
-    const query = await abortable(answer.promise, AbortSignal.any([signal, AbortSignal.timeout(signInTimeoutMs)]));
+    if ((await auth(client, request).catch(explain)) === "AUTHORIZED") return;
+    const query = await abortable(
+      answer.promise,
+      AbortSignal.any([signal, AbortSignal.timeout(signInTimeoutMs)]),
+    ).catch((cause: unknown) => {
+      throw new ToolError(`The browser gave no answer in ${signInTimeoutMs / 60_000} minutes. Sign in again.`, {
+        cause,
+      });
+    });
     const authorizationCode = query.get("code");
     if (!authorizationCode)
       throw new ToolError(`The sign-in was refused: ${query.get("error_description") ?? query.get("error")}.`);

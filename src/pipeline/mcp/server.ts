@@ -23,6 +23,7 @@ export class McpServer {
   readonly group: string;
   private life = new AbortController();
   private connection?: McpConnection;
+  private signingIn?: { url?: string };
 
   constructor(
     readonly config: ServerConfig,
@@ -34,10 +35,10 @@ export class McpServer {
   }
 
   get status(): McpServerStatus {
-    const { name, source, server } = this.config;
+    const { name, where: source, server } = this.config;
     const target = "url" in server ? server.url : [server.command, ...server.args].join(" ");
     const tools = this.tools.map((tool) => ({ name: tool.name, description: tool.description }));
-    return { name, source, target, state: this.state, error: this.error, tools };
+    return { name, source, target, state: this.state, error: this.error, tools, signInUrl: this.signingIn?.url };
   }
 
   start(): Promise<void> {
@@ -57,35 +58,52 @@ export class McpServer {
     await this.connection?.close();
   }
 
+  /** A second call opens the same page again, so that the sign-in can be finished in either tab. */
   async signIn(): Promise<void> {
-    const { editor, secrets } = this.host;
+    const { editor } = this.host;
     if (!editor)
       throw new ToolError("Signing in to an MCP server needs the editor. Here, give a token in its headers.");
-    const endpoint = (await this.isConfirmed()) && (await resolveEndpoint(this.config, this.host));
-    if (!endpoint || endpoint.kind === "stdio")
-      throw new ToolError("Only a confirmed remote server can be signed in to.");
-    await (
-      await import("./oauth")
-    ).signIn(
-      endpoint,
-      this.connection?.challenge ?? {},
-      secrets,
-      (url) => editor.openUrl(url, "external"),
-      this.life.signal,
-    );
+    const open = (url: string): Promise<void> => editor.openUrl(url, "external");
+    if (this.signingIn) return this.signingIn.url ? open(this.signingIn.url) : undefined;
+    const attempt: { url?: string } = (this.signingIn = {});
+    const { signal } = this.life;
+    const begin = (url: string): Promise<void> => {
+      attempt.url = url;
+      this.onChange();
+      return open(url);
+    };
+    try {
+      const endpoint = (await this.isConfirmed()) && (await resolveEndpoint(this.config, this.host));
+      if (!endpoint || endpoint.kind === "stdio")
+        throw new ToolError("Only a confirmed remote server can be signed in to.");
+      const { signIn } = await import("./oauth");
+      const challenge = this.connection?.challenge ?? {};
+      await signIn(endpoint, challenge, this.host.secrets, begin, signal);
+    } catch (cause) {
+      if (signal.aborted) return;
+      throw new ToolError(`${this.config.name} is not signed in. ${messageOf(cause)}`, { cause });
+    } finally {
+      this.signingIn = undefined;
+      this.onChange();
+    }
     await this.start();
   }
 
-  private async isConfirmed(): Promise<boolean> {
-    const { name, source, server, inputs } = this.config;
+  private async isConfirmed(askAnew = false): Promise<boolean> {
+    const { name, source, where, server, inputs } = this.config;
     if (source === "settings") return true;
+    const subject = `the MCP server "${name}" in ${where}`;
     const content = JSON.stringify({ ...server, ...(inputs.length ? { inputs } : {}) }, null, 2);
-    return this.host.isTrusted() && this.gate.confirmContent(`the MCP server "${name}" in ${source}`, content);
+    if (this.host.isTrusted() && this.gate.isConfirmed(subject, content)) return true;
+    // The question may stay unanswered for good.
+    this.set("unconfirmed", "It is not started until it is confirmed.");
+    return this.gate.confirmContent(subject, content, askAnew);
   }
 
   private async connect(signal: AbortSignal): Promise<void> {
-    if (!(await abortable(this.isConfirmed(), signal)))
-      return this.set("unconfirmed", "It is not started until it is confirmed.");
+    signal.throwIfAborted();
+    if (!(await abortable(this.isConfirmed(true), signal))) return;
+    if (this.state !== "connecting") this.set("connecting");
     const endpoint = await abortable(resolveEndpoint(this.config, this.host), signal);
     const [{ McpConnection, SignInNeeded }, { RemoteTools }] = await Promise.all([
       import("./connection"),

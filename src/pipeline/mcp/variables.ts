@@ -20,7 +20,7 @@ export interface RemoteEndpoint {
 
 async function inputValue(id: string, config: ServerConfig, host: Host): Promise<string> {
   const input = config.inputs.find((candidate) => candidate.id === id);
-  if (!input) throw new ToolError(`${config.source} has no input "${id}". Add it under "inputs".`);
+  if (!input) throw new ToolError(`${config.where} has no input "${id}". Add it under "inputs".`);
   const key = `mcp.input.${sha256(config.folder).slice(0, 12)}.${id}`;
   const kept = await host.secrets.get(key);
   if (kept !== undefined) return kept;
@@ -51,7 +51,7 @@ async function valueOf(variable: string, config: ServerConfig, host: Host): Prom
   const value =
     fallback === undefined ? host.env[name] : host.env[name] || (await expandVariables(fallback, config, host));
   if (value === undefined)
-    throw new ToolError(`The variable ${name} is not set. Set it, or write \${${name}:-default} in ${config.source}.`);
+    throw new ToolError(`The variable ${name} is not set. Set it, or write \${${name}:-default} in ${config.where}.`);
   return value;
 }
 

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { z } from "zod";
 import { ToolError } from "../../base/errors";
 import { Emitter } from "../../base/events";
@@ -50,31 +51,33 @@ export interface Annotation extends Pick<Stored, "id" | "path" | "symbol" | "bod
 /** Asks the index of the workspace folder at `root`. */
 export type FollowAnchors = (root: string, anchors: Anchor[], signal: AbortSignal) => Promise<(GraphSymbol | null)[]>;
 
-/** Notes on symbols, in `.codebuddy/annotations.json`. */
+/** Notes on symbols, in `.codebuddy/annotations.json` of the folder that holds the code, so that they go with it. */
 export class Annotations {
-  private readonly file: ListFile<Stored>;
   private readonly changed = new Emitter<void>();
   readonly onChange = this.changed.event;
 
   constructor(
     private readonly workspace: Workspace,
     private readonly follow: FollowAnchors,
-  ) {
-    this.file = ListFile.inWorkspace(workspace, annotationsFile, stored);
-  }
+  ) {}
 
   async add(anchor: Anchor, body: string, by: Author): Promise<Stored> {
     const { path, symbol, kind, ...marks } = anchor;
     const id = randomUUID().slice(0, 8);
     const createdAt = new Date().toISOString();
     const entry: Stored = { version: 1, id, path, symbol, kind, body: checked(body), author: by, createdAt, ...marks };
-    await this.file.update((entries) => entries.push(entry));
+    const place = this.workspace.locate(this.workspace.absolute(path));
+    await this.fileIn(this.rootOf(path)).update((entries) => entries.push({ ...entry, path: place?.relative ?? path }));
     this.changed.fire();
     return entry;
   }
 
   async remove(id: string): Promise<void> {
-    await this.file.update((entries) => entries.splice(0, Infinity, ...entries.filter((entry) => entry.id !== id)));
+    for (const root of this.annotatedRoots()) {
+      const file = this.fileIn(root);
+      if ((await file.read()).entries.some((entry) => entry.id === id))
+        await file.update((entries) => entries.splice(0, Infinity, ...entries.filter((entry) => entry.id !== id)));
+    }
     this.changed.fire();
   }
 
@@ -83,9 +86,12 @@ export class Annotations {
     signal: AbortSignal,
     on?: Pick<Anchor, "path" | "symbol">,
   ): Promise<{ annotations: Annotation[]; problems: string[] }> {
-    // Every hover asks, and most workspaces have no annotations.
-    if (!existsSync(this.workspace.ownFile(annotationsFile))) return { annotations: [], problems: [] };
-    const { entries, problems } = await this.file.read();
+    const [entries, problems]: [Stored[], string[]] = [[], []];
+    for (const root of this.annotatedRoots()) {
+      const read = await this.fileIn(root).read();
+      entries.push(...read.entries.map((entry) => ({ ...entry, path: this.shownPath(root, entry.path) })));
+      problems.push(...read.problems);
+    }
     const lastName = (symbol: string): string | undefined => symbol.split(/[#./]/).at(-1);
     const likely = entries.filter((it) => !on || it.path === on.path || lastName(it.symbol) === lastName(on.symbol));
     const places = new Map<Stored, GraphSymbol | null | undefined>();
@@ -97,6 +103,27 @@ export class Annotations {
       .map((entry) => placed(entry, places.get(entry)))
       .filter(({ path, symbol }) => !on || (path === on.path && symbol === on.symbol));
     return { annotations, problems };
+  }
+
+  /** Every hover asks, and most workspaces have no annotations. */
+  private annotatedRoots(): string[] {
+    const { workspace } = this;
+    return workspace.roots
+      .map(({ path }) => path)
+      .filter((root) => existsSync(workspace.ownFile(annotationsFile, root)));
+  }
+
+  private fileIn(root: string): ListFile<Stored> {
+    return ListFile.inWorkspace(this.workspace, annotationsFile, stored, root);
+  }
+
+  /** A stored path counts from its file's folder. In the first folder's file, it may also begin with a folder's name. */
+  private shownPath(root: string, path: string): string {
+    const { workspace } = this;
+    const own = join(root, path);
+    return (
+      workspace.locate(root === workspace.root && !existsSync(own) ? workspace.absolute(path) : own)?.display ?? path
+    );
   }
 
   private rootOf(path: string): string {

@@ -21,10 +21,15 @@ export class ListFile<Entry> {
     private readonly entry: z.ZodType<Entry>,
   ) {}
 
-  static inWorkspace<Entry>(workspace: Workspace, name: string, entry: z.ZodType<Entry>): ListFile<Entry> {
+  static inWorkspace<Entry>(
+    workspace: Workspace,
+    name: string,
+    entry: z.ZodType<Entry>,
+    root = workspace.root,
+  ): ListFile<Entry> {
     const locate = (intent: "read" | "write"): string =>
-      intent === "read" ? workspace.ownFile(name) : workspace.ownFileForWriting(name);
-    return new ListFile(locate, `.codebuddy/${name}`, entry);
+      intent === "read" ? workspace.ownFile(name, root) : workspace.ownFileForWriting(name, root);
+    return new ListFile(locate, workspace.display(locate("read")), entry);
   }
 
   async read(): Promise<ListContents<Entry>> {

@@ -70,7 +70,7 @@ export class Shell {
   async run(launch: Launch, options: RunOptions): Promise<Job> {
     const { signal, timeoutMs = this.host.settings.get(commandTimeout) } = options;
     signal.throwIfAborted();
-    const job = await this.begin(this.newJob(launch, options.grant), launch, options.grant);
+    const job = await this.begin(this.newJob(launch, options.grant), launch, options.grant, "command");
     let emitted = 0;
     const listener = job.onProgress((text) => {
       if (text && emitted < liveCharacters) options.emit?.(stripVTControlCharacters(text));
@@ -90,7 +90,7 @@ export class Shell {
   }
 
   async startJob(launch: Launch, grant: Grant, timeoutMs?: number): Promise<Job> {
-    const job = await this.begin(this.newJob(launch, grant), launch, grant);
+    const job = await this.begin(this.newJob(launch, grant), launch, grant, "job");
     this.keepInBackground(job, grant);
     if (timeoutMs) {
       const timer = setTimeout(() => void job.stop({ kind: "timed-out", afterMs: timeoutMs }), timeoutMs);
@@ -138,7 +138,7 @@ export class Shell {
       throw new ToolError(`The session ${id} is running already.`, { advice: { model: "Use action execute." } });
     const session = new ShellSession(this.newJob({ command: `session ${id}` }, grant), dialect, cwd);
     const launch = { argv: [dialect.path, ...dialect.sessionArguments], verbatim: dialect.verbatim, cwd };
-    this.keepInBackground(await this.begin(session.job, launch, grant, "pipe"), {});
+    this.keepInBackground(await this.begin(session.job, launch, grant, "session"), {});
     this.sessions.set(id, session);
     return session;
   }
@@ -184,12 +184,16 @@ export class Shell {
     );
   }
 
-  private async begin(job: Job, launch: Launch, grant: Grant, input: "pipe" | "ignore" = "ignore"): Promise<Job> {
-    await job.start(this.launcher, this.pipes, launch, grant, input);
+  private async begin(job: Job, launch: Launch, grant: Grant, kind: "command" | "job" | "session"): Promise<Job> {
+    await job.start(this.launcher, this.pipes, launch, grant, kind === "session" ? "pipe" : "ignore");
     this.jobs.set(job.id, job);
     const folderLabel =
       launch.cwd && launch.cwd !== this.workspace.root ? `(${this.workspace.display(launch.cwd)}) ` : "";
-    const mirror = this.host.editor?.terminal.mirror(folderLabel + job.title, () => void job.stop());
+    const mirror = this.host.editor?.terminal.mirror(
+      folderLabel + job.title,
+      () => void job.stop(),
+      kind !== "command",
+    );
     if (!mirror) return job;
     this.mirrors.set(job, mirror);
     show(job, mirror);

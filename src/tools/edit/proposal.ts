@@ -102,7 +102,8 @@ function replaceEach(path: string, edits: Replacement[]): FileEdit {
           notes.push(...(result.notes ?? []));
         } catch (cause) {
           if (edits.length === 1 || !(cause instanceof ToolError)) throw cause;
-          throw new ToolError(`Edit ${index + 1} of ${edits.length} failed, so none was made. ${cause.message}`, {
+          throw new ToolError(`Edit ${index + 1} of ${edits.length} failed, so none was made. ${cause.problem}`, {
+            advice: cause.advice,
             cause,
           });
         }

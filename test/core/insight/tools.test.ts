@@ -2,6 +2,7 @@ import { readFileSync, rmSync } from "node:fs";
 import path from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { openCore, startCore, type TestCore } from "../../support/core";
+import { tempFolder } from "../../support/folders";
 import { crowd, shop } from "./shop";
 
 describe("on a project that does not change", () => {
@@ -84,6 +85,23 @@ test("an annotation says who wrote it, follows its symbol, and never goes to a n
 
   it.write({ "lib/moved.ts": code("next").replace("+ 1", "+ 2") });
   expect((await listed())[1]).toMatchObject({ path: "lib/moved.ts", body: "Never negative." });
+});
+
+test("among several folders each keeps its own annotations, and the first may hold another's", async () => {
+  const code = "export function total() {}\n";
+  const root = tempFolder({ "api/a.ts": code, "web/a.ts": code });
+  const folders = ["api", "web"].map((name) => ({ name, path: path.join(root, name) }));
+  const it = await openCore({ root, host: { folders } });
+  await it.call("annotate", { symbol: "web/a.ts:total", body: "In cents." });
+  const [stored] = JSON.parse(it.read("web/.codebuddy/annotations.json"));
+  expect(stored.path).toBe("a.ts");
+  const others = ["a.ts", "web/a.ts"].map((file, id) => ({ ...stored, id: String(id), path: file }));
+  it.write({ "api/.codebuddy/annotations.json": JSON.stringify(others) });
+  await it.core.annotations.remove(stored.id);
+  expect((await it.core.annotations.list(new AbortController().signal)).annotations).toMatchObject([
+    { id: "0", path: "api/a.ts", line: 1 },
+    { id: "1", path: "web/a.ts", line: 1 },
+  ]);
 });
 
 test("annotations of the first format are read, and a broken file is named and left alone", async () => {

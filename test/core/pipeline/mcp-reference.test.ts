@@ -83,6 +83,24 @@ describe.each(Object.entries(transports))("over %s", (_name, configuration) => {
   });
 });
 
+test("a sign-in says what it lacks, opens one page however often it is asked, and ends quietly on a restart", async () => {
+  const [open, closed] = [await startRemote(), await startRemote("preset-id")].map((url) => ({ type: "http", url }));
+  const { core, host } = await openCore({ settings: { "mcp.servers": { open, closed } } });
+  await core.mcp.startAll();
+  const opened: string[] = [];
+  host.editor = { openUrl: async (address: string) => void opened.push(address) } as any;
+  await expect(core.mcp.signIn("closed")).rejects.toThrow(/^closed is not signed in.*"clientId"/);
+
+  const first = core.mcp.signIn("open");
+  await eventually(() => expect(opened).toHaveLength(1));
+  await core.mcp.signIn("open");
+  const { signInUrl } = core.mcp.status.servers[0]!;
+  expect(opened).toEqual([signInUrl, signInUrl]);
+  host.editor = undefined;
+  await Promise.all([core.mcp.restart("open"), first]);
+  expect(core.mcp.status.servers[0]).toMatchObject({ state: "signed_out", signInUrl: undefined });
+});
+
 test.each([undefined, "preset-id"])("a sign-in follows the server's 401, with the client id %s", async (clientId) => {
   const url = await startRemote(clientId);
   const { core, call, host } = await openCore({

@@ -20,8 +20,13 @@ export function Sidebar(): ReactNode {
   const [problem, setProblem] = useState<string>();
   const models = useQuery(getModels, {});
   const permissions = useQuery(getPermissions, {});
+  // A screen's failure would say something untrue on the next one.
+  const show = (next: Screen): void => {
+    if (screen !== "chat" && next !== screen) setProblem(undefined);
+    setScreen(next);
+  };
   useEvent(feedUpdated, update);
-  useEvent(screenRequested, setScreen);
+  useEvent(screenRequested, show);
   useEvent(modelsChanged, models.refresh);
   useEvent(permissionsChanged, permissions.refresh);
 
@@ -66,7 +71,7 @@ export function Sidebar(): ReactNode {
           models={models.data}
           permissions={permissions.data}
           alert={alert}
-          onClose={() => setScreen("chat")}
+          onClose={() => show("chat")}
         />
       )}
       <Announcer feed={feed} />

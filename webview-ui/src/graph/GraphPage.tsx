@@ -43,7 +43,7 @@ function Explorer({ trail, question }: { trail: Trail; question: GraphQuestion }
   useEvent(graphOutdated, refresh);
   const graph = useSameValue(data);
   // What was hidden or unfolded for one subject would make the next one look wrong.
-  const about = JSON.stringify([question.mode, question.subject]);
+  const about = JSON.stringify([question.mode, question.subject, question.folder]);
   const [chosen, setChosen] = useState({ about, view: plainView });
   const view = chosen.about === about ? chosen.view : plainView;
   const setView = (next: GraphView): void => setChosen({ about, view: next });
@@ -204,12 +204,24 @@ function windowAspect(): number {
 }
 
 function Heading({ graph, question, trail }: { graph: Graph; question: GraphQuestion; trail: Trail }): ReactNode {
-  const { title, summary, tests, notes, omittedNodes, omittedLinks, nodes } = graph;
+  const { title, summary, tests, notes, omittedNodes, omittedLinks, nodes, folders } = graph;
   const showMore = (): void => trail.adjust({ maxNodes: Math.min(mostNodes, question.maxNodes * 2) });
   return (
     <header>
       <div className="graph-title">
         <h1 className="ellipsis">{title}</h1>
+        {folders && (
+          <select
+            className="field"
+            aria-label="Folder"
+            value={question.folder ?? folders.shown}
+            onChange={({ target }) => trail.adjust({ folder: target.value, expanded: [] })}
+          >
+            {folders.all.map((name) => (
+              <option key={name}>{name}</option>
+            ))}
+          </select>
+        )}
         <span className="muted" role="status" aria-label="Figures">
           {summary}
         </span>

@@ -46,8 +46,9 @@ function withStep(steps: GraphQuestion[], focus: GraphFocus): GraphQuestion[] {
   const last = steps.at(-1);
   const mode = focus.mode ?? last?.mode ?? "modules";
   const subject = focus.subject ?? last?.subject;
-  if (mode === last?.mode && subject?.path === last.subject?.path && subject?.symbol === last.subject?.symbol)
-    return steps;
+  const isSameSubject = subject?.path === last?.subject?.path && subject?.symbol === last?.subject?.symbol;
+  if (mode === last?.mode && isSameSubject) return steps;
+  const folder = isSameSubject && (mode === "modules" || mode === "diff") ? last?.folder : undefined;
   const depth = mode === last?.mode ? last.depth : firstDepth[mode];
-  return [...steps.slice(-remembered), { mode, subject, depth, maxNodes: 250, expanded: [] }];
+  return [...steps.slice(-remembered), { mode, subject, folder, depth, maxNodes: 250, expanded: [] }];
 }

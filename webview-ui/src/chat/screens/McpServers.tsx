@@ -1,4 +1,4 @@
-import { useState, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import {
   getMcpServers,
   mcpChanged,
@@ -11,6 +11,7 @@ import { useEvent, useQuery } from "../../channel";
 import { Button, Icon, IconButton, Spinner } from "../../controls";
 import { plural } from "../../plural";
 import { useAct } from "../actions";
+import { CopyButton } from "../markdown/CodeBlock";
 import { Problems } from "./parts";
 
 const states: Record<McpServerStatus["state"], [label: string, colour: string]> = {
@@ -40,15 +41,13 @@ export function McpServers(): ReactNode {
   );
 }
 
-function Server({ server: { name, source, target, state, error, tools } }: { server: McpServerStatus }): ReactNode {
+function Server({
+  server: { name, source, target, state, error, signInUrl, tools },
+}: {
+  server: McpServerStatus;
+}): ReactNode {
   const act = useAct();
   const [label, colour] = states[state];
-  const [signIns, setSignIns] = useState(0);
-  const signIn = async (): Promise<void> => {
-    setSignIns((open) => open + 1);
-    await act(signInToMcpServer, { name });
-    setSignIns((open) => open - 1);
-  };
   return (
     <section className="card item" aria-label={name}>
       <div className="line">
@@ -60,20 +59,22 @@ function Server({ server: { name, source, target, state, error, tools } }: { ser
       <div className="ellipsis muted small" title={`${target}\nFrom ${source}`}>
         {source} · {target}
       </div>
-      {error && (
+      {state === "failed" && (
         <p className="plain-text small server-error" tabIndex={0}>
           {error}
         </p>
       )}
       {state === "signed_out" && (
         <>
-          {signIns > 0 && (
+          {signInUrl && (
             <p className="line muted small" role="status">
-              <Spinner /> Finish signing in in your browser.
+              <Spinner />
+              <span className="grow">Finish signing in in your browser.</span>
+              <CopyButton label="Copy the sign-in page's address" text={signInUrl} />
             </p>
           )}
-          <Button primary onClick={signIn}>
-            {signIns ? "Open the sign-in page again" : "Sign in"}
+          <Button primary onClick={() => act(signInToMcpServer, { name })}>
+            {signInUrl ? "Open the sign-in page again" : "Sign in"}
           </Button>
         </>
       )}
