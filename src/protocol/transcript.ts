@@ -82,7 +82,7 @@ export type TranscriptItem = Item &
         /** Derived from the tool's definition for each view, and never stored. */
         display?: CallDisplay;
         status: "running" | Outcome;
-        /** Live output while running, then the result as the model got it. */
+        /** Live output while running, then the result, which is worded for the model. */
         text: string;
         /** Why it failed, for a person. A command or a test that ran and failed has only its output. */
         problem?: string;

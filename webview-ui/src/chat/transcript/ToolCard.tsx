@@ -91,7 +91,7 @@ function Details({ item }: { item: ItemOf<"tool"> }): ReactNode {
           </div>
         ))}
       </dl>
-      {item.text && item.status !== "running" && <div className="tool-name muted">What the model got</div>}
+      {item.problem && <div className="tool-name muted">What the model got</div>}
       {item.text && (
         <div
           className={`output-frame ${item.status === "running" ? "follows" : ""}`}
