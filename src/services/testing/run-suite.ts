@@ -9,7 +9,7 @@ import { describeEnd, type Job } from "../shell/job";
 import type { RunOptions } from "../shell/shell";
 import { planTests, type TestPlan } from "./detect";
 import { probedRunners } from "./probed-runners";
-import type { ProbeRecord, ProbeSettings, Ran } from "./probes/contract";
+import type { LineRanges, ProbeRecord, ProbeSettings, Ran } from "./probes/contract";
 import { textOf } from "./project-files";
 import { readReport, runTests, type TestServices } from "./run";
 import type { Framework, Report, TestCase } from "./runner";
@@ -50,6 +50,8 @@ export interface SuiteOptions extends RunOptions {
   /** The user's folder, when `services.workspace` is a scratch copy of it. */
   original: string;
   measures: boolean;
+  /** The only functions whose lines are wanted, which is quicker. */
+  lines?: LineRanges;
 }
 
 /** Longer lists of files do not fit every system's command line, so the whole suite runs. */
@@ -76,11 +78,13 @@ export async function runSuite(
   const folder = realpathSync(await mkdtemp(path.join(os.tmpdir(), "codebuddy-tests-")));
   try {
     const { original, measures } = options;
-    const tests = Object.fromEntries(Object.entries(chosen).map(([file, names]) => [path.join(root, file), names]));
+    const byAbsolute = <T>(byFile: Record<string, T>): Record<string, T> =>
+      Object.fromEntries(Object.entries(byFile).map(([file, value]) => [path.join(root, file), value]));
+    const [tests, lines] = [byAbsolute(chosen), options.lines && byAbsolute(options.lines)];
     const settings = path.join(folder, "settings.json");
     await writeFile(
       settings,
-      JSON.stringify({ root, original, output: folder, measures, tests } satisfies ProbeSettings),
+      JSON.stringify({ root, original, output: folder, measures, tests, lines } satisfies ProbeSettings),
     );
     const lists = Object.values(chosen);
     const { argv, env } = probed({

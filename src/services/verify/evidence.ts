@@ -5,6 +5,7 @@ import { shorten } from "../../base/words";
 import type { Index, ResultOf } from "../../index/process/contract";
 import { isTestFile } from "../../languages";
 import { textsOf } from "../changes/content";
+import type { LineRanges } from "../testing/probes/contract";
 import { hasCoverage, type ChosenTests, type Suite, type SuiteRun, type TestOutcome } from "../testing/run-suite";
 import { mayAffectTests, type Change } from "./change";
 import type { ScratchCopy } from "./scratch";
@@ -53,6 +54,8 @@ export class Evidence {
   /** The files that the tests loaded or ran. */
   readonly inputs = new Set<string>();
   private readonly chosen = new Map<Suite, ChosenTests>();
+  /** Once tests are recorded, lines are followed in the changed parts alone. */
+  private lines?: LineRanges;
 
   constructor(
     private readonly change: Change,
@@ -74,6 +77,11 @@ export class Evidence {
     this.selected = await this.ask("selectTests", { changes });
     const { tests, runAll, parts, testFiles, unmeasuredFiles } = this.selected;
     const changed = new Set(parts.map(({ path }) => path));
+    if (!all.length && tests.some(({ basis }) => basis === "ran")) {
+      this.lines = {};
+      for (const { path, after } of parts)
+        if (after?.hash) (this.lines[path] ??= []).push([after.startLine, after.endLine]);
+    }
     const wanted: ChosenTests = {};
     for (const { file, name } of tests)
       wanted[file] = name === undefined || wanted[file] === null ? null : [...(wanted[file] ?? []), name];
@@ -220,7 +228,7 @@ export class Evidence {
     for (const { suite, chosen } of batches) {
       if (this.causes.has(suite)) continue;
       // Time is kept back for trying the failures again, and on the base.
-      const run = await this.runs.run(suite, chosen, { share: 0.7 });
+      const run = await this.runs.run(suite, chosen, { lines: this.lines, share: 0.7 });
       this.chosen.set(suite, { ...this.chosen.get(suite), ...chosen });
       if (run.unfinished) this.causes.set(suite, run.unfinished);
       for (const { file, ran = {} } of [...run.tests, ...run.loads])

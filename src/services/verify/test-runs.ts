@@ -5,6 +5,7 @@ import type { Access, Grant } from "../../permissions/access";
 import { foldersAbove, relativeInside } from "../../workspace/paths";
 import { Workspace, type Root } from "../../workspace/workspace";
 import { planTests, runners } from "../testing/detect";
+import type { LineRanges } from "../testing/probes/contract";
 import { testAccess, type TestServices } from "../testing/run";
 import { runSuite, type ChosenTests, type Suite, type SuiteRun } from "../testing/run-suite";
 import { testCommand, testTimeout } from "../testing/settings";
@@ -78,6 +79,7 @@ export class Suites {
 interface RunOptions {
   copy?: ScratchCopy;
   measures?: boolean;
+  lines?: LineRanges;
   /** The share of the time budget by which it must have ended. */
   share?: number;
 }
@@ -99,7 +101,7 @@ export class TestRuns {
   async run(
     suite: Suite,
     chosen: ChosenTests,
-    { copy, measures = true, share = 1 }: RunOptions = {},
+    { copy, measures = true, lines, share = 1 }: RunOptions = {},
   ): Promise<SuiteRun> {
     const { services, root } = this.suites;
     const { signal, deadline = Infinity, emit } = this.context;
@@ -108,7 +110,15 @@ export class TestRuns {
     const timeoutMs = Math.round(Math.min(services.host.settings.get(testTimeout), left));
     if (timeoutMs <= 0) return cutShort("The time ran out. Raise codebuddy.verify.timeout.");
     try {
-      const options = { grant: await this.grantFor(suite), signal, emit, timeoutMs, measures, original: root.path };
+      const options = {
+        grant: await this.grantFor(suite),
+        signal,
+        emit,
+        timeoutMs,
+        measures,
+        lines,
+        original: root.path,
+      };
       return await runSuite(suite, chosen, { ...services, workspace: copy?.workspace ?? services.workspace }, options);
     } catch (error) {
       if (signal.aborted || !(error instanceof ToolError)) throw error;

@@ -44,6 +44,29 @@ def test_red(): assert shop.total(1, 1) == 3
   });
 });
 
+test("a recorded test is still followed: by line in a change, into new callees, and after an undo", async () => {
+  const child = `import subprocess, sys\ndef test_child(): subprocess.run([sys.executable, "-c", ""])\n`;
+  const { call, replace, core } = await openShop(pythonShop, { files: { "tests/test_child.py": child } });
+  const doubtful = async () => {
+    const { result } = await core.index.call("selectTests", { changes: [] }, { signal: new AbortController().signal });
+    return result.unmeasuredFiles;
+  };
+  await call("verify", { all: true });
+  const [plain, indirect] = ["return a + b", `if a > 99:\n        a = 0\n    return a + b * globals()["spa" + "re"]()`];
+  replace(plain, indirect);
+  expect((await call("verify")).data).toMatchObject({
+    testsRun: 1,
+    functions: [{ symbol: "total", verdict: "passed", unreachedLines: [3] }],
+  });
+  replace(indirect, plain);
+  expect(await doubtful()).toEqual(["tests/test_child.py"]);
+
+  replace(plain, indirect);
+  git(core.workspace.root, "commit", "-qam", "Call spare by its name");
+  replace("return 1\n", "return 2\n");
+  expect((await call("verify")).data).toMatchObject({ broke: [{ test: pythonShop.test("total") }] });
+});
+
 test("the base is the base, also where an editable install leads to the working tree", async () => {
   const root = tempFolder();
   const env = { PYTHONPATH: path.join(root, "src") };
@@ -54,6 +77,20 @@ test("the base is the base, also where an editable install leads to the working 
     { test: pythonShop.testFile, message: expect.stringMatching(/SyntaxError/) },
   ]);
   expect(existsSync(path.join(root, ".pytest_cache"))).toBe(false);
+});
+
+test("a base that loads the working tree's code all the same is not compared", async () => {
+  const root = tempFolder();
+  const source = JSON.stringify(path.join(root, pythonShop.source));
+  const files = {
+    [pythonShop.testFile]: `import runpy\ndef test_it(): assert runpy.run_path(${source})["spare"]() == 1\n`,
+  };
+  const { call, replace } = await openShop(pythonShop, { root, files });
+  replace("return 1\n", "return 2\n");
+  expect((await call("verify", { all: true })).data).toMatchObject({
+    verdict: "not checked",
+    notChecked: [expect.stringContaining("loaded src/shop.py from the working tree")],
+  });
 });
 
 test("the base is the base, also for a package that node_modules links to", async () => {

@@ -2,7 +2,7 @@ import path from "node:path";
 import { Database, list } from "../../../base/sqlite";
 import type { ClosablePart, IndexedProject } from "../../graph/extension";
 
-const formatVersion = 2;
+const formatVersion = 3;
 const schema = `
 -- A test without a name stands for what runs outside any test: its file's set-up, or a module's import.
 CREATE TABLE tests (
@@ -22,6 +22,7 @@ CREATE TABLE hits (
   missed TEXT NOT NULL, -- JSON: the lines that did not run, counted from the part's first
   passed INTEGER NOT NULL,
   is_latest INTEGER NOT NULL, -- 0 for the base of a change, which is kept until that change is checked no more
+  in_base_run INTEGER NOT NULL, -- in a whole run that passed before the change, which holds again if that is undone
   PRIMARY KEY (part, test)
 ) WITHOUT ROWID;
 CREATE INDEX hits_by_test ON hits (test);
@@ -50,11 +51,18 @@ export interface Hit {
   hash: string;
   missed: string;
   passed: number;
+  in_base_run: number;
+}
+
+interface HitRow extends Omit<Hit, "test" | "hash"> {
+  part: number;
+  is_latest: number;
 }
 
 export type NewRecord = Omit<RecordedTest, "id" | "breadth"> & {
   passed: boolean;
-  hits: (PartKey & { fileHash: string; missed: number[] })[];
+  /** Without `missed`, the lines of an earlier run stay. */
+  hits: (PartKey & { fileHash: string; missed?: number[] })[];
 };
 
 /** Which tests ran which code, from real runs. It is part of the index, and can be recorded again. */
@@ -75,7 +83,7 @@ export class CoverageStore implements ClosablePart {
 
   /** The runs of any version of a part, or without `symbol`, of any part of a file. */
   hitsOf(file: string, symbol?: string): (Hit & { symbol: string })[] {
-    const sql = `SELECT test, symbol, hash, missed, passed FROM parts JOIN hits ON part = id
+    const sql = `SELECT test, symbol, hash, missed, passed, in_base_run FROM parts JOIN hits ON part = id
       WHERE path = ?1 AND (?2 IS NULL OR symbol = ?2)`;
     return this.db.all(sql, file, symbol ?? null);
   }
@@ -87,6 +95,12 @@ export class CoverageStore implements ClosablePart {
   /** The tests whose last run went through any of these parts. */
   testsLastThrough(parts: number[]): number[] {
     const sql = `SELECT DISTINCT test FROM hits WHERE is_latest AND part IN ${list}`;
+    return this.db.tuples<[number]>(sql, JSON.stringify(parts)).flat();
+  }
+
+  /** The tests that passed before a change, in a run through none of these parts. */
+  testsWithBaseRunAvoiding(parts: number[]): number[] {
+    const sql = `SELECT test FROM hits WHERE in_base_run GROUP BY test HAVING NOT max(part IN ${list})`;
     return this.db.tuples<[number]>(sql, JSON.stringify(parts)).flat();
   }
 
@@ -104,18 +118,12 @@ export class CoverageStore implements ClosablePart {
     };
     db.transaction(() => {
       const sql = `SELECT id FROM parts WHERE hash != '' AND hash IN ${list}`;
-      const kept = JSON.stringify(db.tuples<[number]>(sql, JSON.stringify(baseHashes)).flat());
+      const baseParts = new Set(db.tuples<[number]>(sql, JSON.stringify(baseHashes)).flat());
       const saved = records.map(({ file, name, kind, symbol, spawns, passed, hits }) => {
         const upsert = `INSERT INTO tests VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6)
           ON CONFLICT DO UPDATE SET symbol = ?4, spawns = ?5, breadth = ?6`;
         const id = idOf(upsert, file, name, kind, symbol, spawns, hits.length);
-        // A test that fails stops early, so what it ran before may still concern it.
-        if (passed) db.run(`DELETE FROM hits WHERE test = ? AND part NOT IN ${list}`, id, kept);
-        db.run("UPDATE hits SET is_latest = 0 WHERE test = ?", id);
-        for (const hit of hits) {
-          const values = [partId(hit), id, JSON.stringify(hit.missed), Number(passed)];
-          db.run("INSERT OR REPLACE INTO hits VALUES (?, ?, ?, ?, 1)", ...values);
-        }
+        this.saveHits(id, new Map(hits.map((hit) => [partId(hit), hit.missed])), passed, baseParts);
         return id;
       });
       for (const [file, hash] of wholeFiles) {
@@ -126,6 +134,35 @@ export class CoverageStore implements ClosablePart {
       }
       db.run("DELETE FROM parts WHERE NOT EXISTS (SELECT 1 FROM hits WHERE part = parts.id)");
     });
+  }
+
+  /** Writes only the rows that differ, since most of a run is as the one before. */
+  private saveHits(
+    test: number,
+    ran: Map<number, number[] | undefined>,
+    passed: boolean,
+    baseParts: Set<number>,
+  ): void {
+    const { db } = this;
+    const rows = db.all<HitRow>("SELECT part, missed, passed, is_latest, in_base_run FROM hits WHERE test = ?", test);
+    const onBase = rows.filter(({ part }) => baseParts.has(part));
+    const keepsBaseRun = onBase.some((row) => row.in_base_run);
+    const lastWasBaseRun = onBase.some((row) => row.is_latest && row.passed);
+    const old = new Map(rows.map((row) => [row.part, row]));
+    for (const part of new Set([...old.keys(), ...ran.keys()])) {
+      const [was, missed] = [old.get(part), ran.get(part)];
+      const row = {
+        missed: missed ? JSON.stringify(missed) : (was?.missed ?? "[]"),
+        passed: ran.has(part) ? Number(passed) : was!.passed,
+        is_latest: Number(ran.has(part)),
+        in_base_run: (keepsBaseRun ? was?.in_base_run : lastWasBaseRun && was?.is_latest) || 0,
+      };
+      // A test that fails stops early, so what it ran before may still concern it.
+      if (passed && !row.is_latest && !row.in_base_run && !baseParts.has(part))
+        db.run("DELETE FROM hits WHERE part = ? AND test = ?", part, test);
+      else if (Object.entries(row).some(([column, value]) => was?.[column as keyof HitRow] !== value))
+        db.run("INSERT OR REPLACE INTO hits VALUES (?, ?, ?, ?, ?, ?)", part, test, ...Object.values(row));
+    }
   }
 
   async close(): Promise<void> {

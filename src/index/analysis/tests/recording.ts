@@ -11,8 +11,8 @@ export interface Measurement {
   name: string;
   passed: boolean;
   spawns?: boolean;
-  /** By file, the first line of each function that ran (0 for the top level), with its lines that did not. */
-  ran: Record<string, Record<number, number[]>>;
+  /** By file, the first line of each function that ran (0 for the top level), with its lines that did not, if known. */
+  ran: Record<string, Record<number, number[] | null>>;
 }
 
 export interface Recording {
@@ -26,7 +26,7 @@ export interface Recording {
 /** For each measurement, the changed parts that it ran, by their place in `changed`, with the lines that did not run. */
 export type Reached = { part: number; missed: number[] }[][];
 
-type PartHit = { path: string; part: CodePart; missed: number[] };
+type PartHit = { path: string; part: CodePart; missed?: number[] };
 
 /** Keeps what a run measured, by function, and says which of the changed functions each test reached. */
 export async function recordTests(
@@ -45,16 +45,18 @@ export async function recordTests(
       if (!view.files.has(path)) continue;
       if (!sources.has(path)) sources.set(path, SourceParts.indexed(view, path));
       const source = sources.get(path)!;
-      const starts = Object.keys(functions).map((start) => {
+      const isTraced = new Map<CodePart, boolean>();
+      for (const [start, missed] of Object.entries(functions)) {
         const key = `${path}:${start}`;
         if (!partsAt.has(key)) partsAt.set(key, source.at(Number(start)));
-        return partsAt.get(key)!;
-      });
+        const part = partsAt.get(key)!;
+        isTraced.set(part, isTraced.get(part) || !!missed);
+      }
       // A line of a callback is missed if the callback missed it, whatever the function around it says.
-      const missed = [...new Set(Object.values(functions).flat())];
-      for (const part of new Set(starts)) {
+      const missed = [...new Set(Object.values(functions).flatMap((lines) => lines ?? []))];
+      for (const [part, hasLines] of isTraced) {
         const isOwn = (line: number): boolean => part.startLine <= line && line <= part.endLine;
-        hits.push({ path, part, missed: part.symbol === topLevel ? [] : missed.filter(isOwn) });
+        hits.push({ path, part, missed: part.symbol === topLevel ? [] : hasLines ? missed.filter(isOwn) : undefined });
       }
     }
     measured.push(hits);
@@ -68,14 +70,14 @@ export async function recordTests(
       ({ part }) => part,
     );
     const hits = [...byPart].map(([{ symbol, hash, startLine }, [first, ...others]]) => {
-      const missed = first!.missed.filter((line) => others.every((other) => other.missed.includes(line)));
+      const missed = first!.missed?.filter((line) => others.every((other) => other.missed?.includes(line)));
       const { path } = first!;
       return {
         path,
         symbol,
         hash,
         fileHash: view.files.get(path)!.hash,
-        missed: missed.map((line) => line - startLine),
+        missed: missed?.map((line) => line - startLine),
       };
     });
     const own = [...byPart].filter(([part, [hit]]) => part.isTest && hit!.path === file).map(([part]) => part);
@@ -94,7 +96,7 @@ export async function recordTests(
 
   const places = new Map(changed.map(({ path, symbol, hash }, at) => [`${path}\0${symbol}\0${hash}`, at]));
   return measured.map((hits) =>
-    hits.flatMap(({ path, part: { symbol, hash }, missed }) => {
+    hits.flatMap(({ path, part: { symbol, hash }, missed = [] }) => {
       const part = places.get(`${path}\0${symbol}\0${hash}`);
       return part === undefined ? [] : { part, missed };
     }),

@@ -58,7 +58,10 @@ export class TestSelector {
     const testFiles = [...new Set([...entities.map(({ path }) => path), ...recorded.map(({ file }) => file)])];
     const hashes = store.testFiles();
     const unmeasured = new Set(testFiles.filter((file) => hashes.get(file) !== view.files.get(file)?.hash));
-    const outdated = this.outdatedTests(view, store, parts);
+    const gone = this.goneParts(view, store, parts);
+    // A test that ran code which has been edited since may now go another way, unless those edits were undone.
+    const asOnBase = new Set(store.testsWithBaseRunAvoiding(gone));
+    const outdated = new Set(store.testsLastThrough(gone).filter((test) => !asOnBase.has(test)));
 
     const nodesOf = ({ path, symbol }: ChangedPart): number[] =>
       (symbol === topLevel
@@ -87,7 +90,7 @@ export class TestSelector {
       chosen.set(test.id, { file, name, symbol: entity?.symbolId ?? name, line: entity?.line, basis, ...more, score });
     };
     const byId = new Map(records.map((test) => [test.id, test]));
-    for (const part of parts) chooseByCoverage(part, store, byId, recorded, choose);
+    for (const part of parts) chooseByCoverage(part, store, byId, recorded, asOnBase, choose);
 
     // Coverage says nothing of code that is new, or that is only read, and nothing of tests that it has not seen.
     const isChanged = new Set(parts.filter(({ before, after }) => (before ?? after)!.isFunction).flatMap(nodesOf));
@@ -150,8 +153,8 @@ export class TestSelector {
     return this.known.words;
   }
 
-  /** Tests that ran code which has been edited since, other than by this change, and so may now go another way. */
-  private outdatedTests(view: GraphView, store: CoverageStore, changed: ChangedPart[]): Set<number> {
+  /** The recorded parts that have been edited since, other than by this change. */
+  private goneParts(view: GraphView, store: CoverageStore, changed: ChangedPart[]): number[] {
     const gone: number[] = [];
     for (const [path, parts] of Map.groupBy(store.parts(), (part) => part.path)) {
       if (parts.every(({ fileHash }) => fileHash === view.files.get(path)?.hash)) continue;
@@ -163,7 +166,7 @@ export class TestSelector {
       ]);
       gone.push(...parts.filter(({ symbol, hash }) => !hashes.has(hash) && !settled.has(symbol)).map(({ id }) => id));
     }
-    return new Set(store.testsLastThrough(gone));
+    return gone;
   }
 }
 
@@ -183,6 +186,7 @@ function chooseByCoverage(
   store: CoverageStore,
   byId: Map<number, RecordedTest>,
   recorded: RecordedTest[],
+  asOnBase: Set<number>,
   choose: (test: RecordedTest, basis: "ran", more: Partial<Candidate>) => void,
 ): void {
   const { isFunction } = (after ?? before)!;
@@ -202,7 +206,8 @@ function chooseByCoverage(
     const lines = version?.lines.map((line) => line - version.startLine) ?? [];
     const share = hit && lines.length ? lines.filter((line) => !missed.includes(line)).length / lines.length : 0.5;
     const score = share ? 2 + share : 0;
-    if (test.kind === "test") choose(test, "ran", { score, path: hit?.missed, passedOnBase: !!onBase?.passed });
+    const passedOnBase = !!onBase && !!(onBase.passed || (onBase.in_base_run && asOnBase.has(id)));
+    if (test.kind === "test") choose(test, "ran", { score, path: hit?.missed, passedOnBase });
     else
       for (const each of test.kind === "setup" ? recorded.filter(({ file }) => file === test.file) : recorded)
         choose(each, "ran", { score: score - 0.5 });

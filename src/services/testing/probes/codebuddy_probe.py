@@ -3,10 +3,13 @@
 It runs in the project's own Python and needs nothing but pytest.
 """
 
+import atexit
 import dis
+import functools
 import importlib.util
 import json
 import os
+import subprocess
 import sys
 import threading
 
@@ -16,6 +19,8 @@ with open(os.environ["CODEBUDDY_PROBE"], encoding="utf-8") as settings_file:
     SETTINGS = json.load(settings_file)
 ROOT, ORIGINAL = os.path.join(SETTINGS["root"], ""), os.path.join(SETTINGS["original"], "")
 OUTPUT = open(os.path.join(SETTINGS["output"], "%d.jsonl" % os.getpid()), "a", encoding="utf-8")
+# In a copy, all that matters is which files are loaded, and that takes no tracer.
+TRACES = SETTINGS["measures"] and (ROOT == ORIGINAL or not hasattr(sys, "addaudithook"))
 IS_FUNCTION = 0x1  # CO_OPTIMIZED, which the code of modules and class bodies lacks
 
 
@@ -35,82 +40,162 @@ def project_file(name):
     return None
 
 
+def lines_to_trace(code):
+    """The lines of a function that may be missed, or None where they are not wanted."""
+    if not code.co_flags & IS_FUNCTION:
+        return set()
+    ranges = None if SETTINGS.get("lines") is None else SETTINGS["lines"].get(FILES[code.co_filename], ())
+    if ranges is not None and not any(start <= code.co_firstlineno <= end for start, end in ranges):
+        return None
+    return {line for _, line in dis.findlinestarts(code) if line and line != code.co_firstlineno}
+
+
 class Coverage:
-    """The functions that were entered, each with the lines of it that have not run."""
+    """The functions that were entered, each with the lines of it that have not run. Code is known by its id."""
 
     def __init__(self):
-        self.functions = {}
+        self.missed = {}
+        self.line_tracers = {}
         self.spawns = False
 
     def enter(self, code):
-        if id(code) not in LINES:
-            lines = {line for _, line in dis.findlinestarts(code) if line and line != code.co_firstlineno}
+        key = id(code)
+        if key not in CODE:
+            start = code.co_firstlineno if code.co_flags & IS_FUNCTION else 0
             # Keeping the code keeps its id from being used again.
-            LINES[id(code)] = (code, lines if code.co_flags & IS_FUNCTION else set())
-        missed = set(LINES[id(code)][1])
+            CODE[key] = (FILES[code.co_filename], start, lines_to_trace(code), code)
+        lines, tracers = CODE[key][2], self.line_tracers
+        missed = self.missed[key] = lines and set(lines)
+        if not lines:
+            tracers[key] = None
+            return None
 
         def on_line(frame, event, arg):
             missed.discard(frame.f_lineno)
+            if not missed:
+                tracers[key] = None
             return on_line
 
-        entry = self.functions[id(code)] = (missed, on_line, code)
-        return entry
+        tracers[key] = on_line
+        return on_line
 
 
 def describe(coverages):
     ran = {}
     for coverage in coverages:
-        for missed, _, code in list(coverage.functions.values()):
-            start = code.co_firstlineno if code.co_flags & IS_FUNCTION else 0
-            functions = ran.setdefault(FILES[code.co_filename], {})
-            functions[start] = sorted(missed.intersection(functions.get(start, missed)))
+        for key, missed in list(coverage.missed.items()):
+            file, start = CODE[key][:2]
+            functions = ran.setdefault(file, {})
+            functions[start] = None if missed is None else sorted(missed.intersection(functions.get(start, missed)))
     return {"ran": ran, "spawns": any(coverage.spawns for coverage in coverages)}
 
 
-FILES, LINES, SHARED_FIXTURES = {}, {}, {}
+FILES, CODE, SHARED_FIXTURES, FOREIGN = {}, {}, {}, set()
 current = Coverage()
 collecting = None
 reports = []
 
 
-def on_call(frame, event, arg):
-    code = frame.f_code
-    try:
-        if not FILES[code.co_filename]:
-            return None
-    except KeyError:
-        FILES[code.co_filename] = None
-        FILES[code.co_filename] = project_file(code.co_filename)
-        return on_call(frame, event, arg)
-    entry = current.functions.get(id(code))
-    if entry is None:
-        if code.co_name == "<module>" and FILES[code.co_filename] != collecting:
-            return trace_import(code)
-        entry = current.enter(code)
-    return entry[1] if entry[0] else None
+def is_own(code):
+    name = code.co_filename
+    if name not in FILES:
+        FILES[name] = project_file(name)
+    if not FILES[name]:
+        FOREIGN.add(name)
+    return bool(FILES[name])
 
 
-def trace_import(code):
-    """A module is imported once, so what runs meanwhile may matter to any test."""
+def is_import(code):
+    return code.co_name == "<module>" and FILES[code.co_filename] != collecting
+
+
+def begin_import(code):
+    """A module is imported once, so what runs meanwhile may matter to any test. Gives the function that ends it."""
     global current
     outer, own = current, Coverage()
     current = own
     own.enter(code)
 
-    def on_event(frame, event, arg):
+    def end():
         global current
+        current = outer
+        write(kind="import", file=FILES[code.co_filename], **describe([own]))
+
+    return end
+
+
+def on_call(frame, event, arg):
+    """It runs for every call of every function, so its first lines decide how slow the tests get."""
+    code = frame.f_code
+    if code.co_filename in FOREIGN:
+        return None
+    tracers = current.line_tracers
+    if id(code) in tracers:
+        return tracers[id(code)]
+    if not is_own(code):
+        return None
+    if not is_import(code):
+        return current.enter(code)
+    end = begin_import(code)
+
+    def on_event(frame, event, arg):
         if event == "return":
-            current = outer
-            write(kind="import", file=FILES[code.co_filename], **describe([own]))
+            end()
         return on_event
 
     return on_event
 
 
+def monitor():
+    """From Python 3.12, code can be watched without a tracer, and that of others not at all. Says whether it is."""
+    monitoring = getattr(sys, "monitoring", None)
+    free = [tool for tool in (3, 4) if monitoring and not monitoring.get_tool(tool)]
+    if not free:
+        return False
+    tool, events, imports = free[0], monitoring.events, {}
+
+    def on_start(code, offset):
+        if id(code) in current.missed:
+            return None
+        if not is_own(code):
+            return monitoring.DISABLE
+        if is_import(code):
+            imports[id(code)] = begin_import(code)
+            monitoring.set_local_events(tool, code, events.PY_RETURN)
+        elif current.enter(code):
+            monitoring.set_local_events(tool, code, events.LINE)
+
+    def on_line(code, line):
+        missed = current.missed.get(id(code))
+        if missed:
+            missed.discard(line)
+
+    def on_throw(code, offset, error):
+        on_start(code, offset)
+
+    def on_end(code, offset, value):
+        if id(code) in imports:
+            imports.pop(id(code))()
+
+    monitoring.use_tool_id(tool, "codebuddy")
+    everywhere = {
+        events.PY_START: on_start,
+        events.PY_RESUME: on_start,
+        events.PY_THROW: on_throw,
+        events.PY_UNWIND: on_end,
+    }
+    for event, callback in {**everywhere, events.LINE: on_line, events.PY_RETURN: on_end}.items():
+        monitoring.register_callback(tool, event, callback)
+    monitoring.set_events(tool, sum(everywhere))
+    # Python clears this module before the last code has run.
+    atexit.register(monitoring.set_events, tool, 0)
+    return True
+
+
 def start_tracing():
     global current
     current = Coverage()
-    if SETTINGS["measures"]:
+    if TRACES and not IS_MONITORED:
         threading.settrace(on_call)
         sys.settrace(on_call)
     return current
@@ -121,9 +206,28 @@ def stop_tracing():
     sys.settrace(None)
 
 
-def on_audit(event, args):
-    if event in ("subprocess.Popen", "os.system", "os.fork", "os.posix_spawn"):
+def notice_spawns(owner, name):
+    """An audit hook would do, but Python then calls it at each step of the tracer, which doubles its time."""
+    spawn = getattr(owner, name, None)
+
+    @functools.wraps(spawn)
+    def noticed(*args, **kwargs):
         current.spawns = True
+        return spawn(*args, **kwargs)
+
+    if spawn:
+        setattr(owner, name, noticed)
+
+
+def note_load(name):
+    file = isinstance(name, str) and project_file(name)
+    if file:
+        write(kind="import", file=file, ran={file: {0: []}})
+
+
+def on_audit(event, args):
+    if event == "exec":
+        note_load(getattr(args[0], "co_filename", None))
 
 
 def in_copy(path):
@@ -147,8 +251,11 @@ class CopyFinder:
         return None
 
 
+real_path = functools.lru_cache(maxsize=None)(os.path.realpath)
+
+
 def path_of(node):
-    return os.path.realpath(str(getattr(node, "path", None) or node.fspath))
+    return real_path(str(getattr(node, "path", None) or node.fspath))
 
 
 def names_of(item):
@@ -238,5 +345,12 @@ def message_of(report):
 if ROOT != ORIGINAL:
     sys.path[:] = [in_copy(entry) if entry else entry for entry in sys.path]
     sys.meta_path.insert(0, CopyFinder)
-if hasattr(sys, "addaudithook"):
+IS_MONITORED = TRACES and monitor()
+if TRACES:
+    notice_spawns(subprocess.Popen, "__init__")
+    for each in ("system", "fork", "posix_spawn", "posix_spawnp"):
+        notice_spawns(os, each)
+elif SETTINGS["measures"]:
+    for each in list(sys.modules.values()):
+        note_load(getattr(each, "__file__", None))
     sys.addaudithook(on_audit)

@@ -7,14 +7,21 @@ export interface ProbeSettings {
   /** The user's working tree, which differs from `root` in a scratch copy. */
   original: string;
   output: string;
-  /** Whether to record coverage. */
+  /** Whether to record coverage. In a scratch copy, it need only show which files were loaded. */
   measures: boolean;
+  /** By file, the first and last lines of the only functions whose lines are wanted. A probe may give more. */
+  lines?: LineRanges;
   /** By file, the tests to run; null for all in it. Without any file, every test runs. */
   tests: Record<string, string[] | null>;
 }
 
-/** By file, the first line of each function that ran (0 for the file's top level), with its lines that did not. */
-export type Ran = Record<string, Record<number, number[]>>;
+export type LineRanges = Record<string, [start: number, end: number][]>;
+
+/**
+ * By file, the first line of each function that ran (0 for the file's top level), with its lines that did not, or null
+ * where those were not wanted.
+ */
+export type Ran = Record<string, Record<number, number[] | null>>;
 
 export interface ProbeRecord {
   /** `setup` ran for all the tests of a file, and `import` ran once, as a module loaded, for any test. */

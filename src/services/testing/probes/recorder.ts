@@ -59,7 +59,7 @@ export class Recorder {
       for (const [start, missed] of Object.entries(functions)) {
         for (const { ran } of owners) {
           const known = (ran[file] ??= {});
-          known[Number(start)] = known[Number(start)]?.filter((line) => missed.includes(line)) ?? missed;
+          known[Number(start)] = known[Number(start)]?.filter((line) => missed?.includes(line)) ?? missed;
         }
       }
     }
