@@ -2,11 +2,14 @@
 import { runAlongside } from "./bootstrap/programs.mjs";
 import { ensureDependencies, withRecentNode } from "./bootstrap/project.mjs";
 
+// TypeScript 7 checks in a sixth of the time. ESLint and the language server need version 6's API.
+const tsc = "node_modules/@typescript/native/bin/tsc";
+
 /** Node's arguments for each check. */
 const checks = {
-  types: ["node_modules/typescript/bin/tsc", "-p", "."],
-  "webview types": ["node_modules/typescript/bin/tsc", "-p", "webview-ui"],
-  "stand-in providers' types": ["node_modules/typescript/bin/tsc", "-p", "test/support/providers"],
+  types: [tsc, "-p", "."],
+  "webview types": [tsc, "-p", "webview-ui"],
+  "stand-in providers' types": [tsc, "-p", "test/support/providers"],
   lint: ["node_modules/eslint/bin/eslint.js", ".", "--max-warnings=0"],
   formatting: ["node_modules/prettier/bin/prettier.cjs", "--check", "--log-level=warn", "."],
   "generated files": ["--import=tsx", "--import=./scripts/text-files.mjs", "scripts/generate.ts", "--check"],

@@ -35,10 +35,10 @@ const suites = {
 
 const tiers = { fast: ["fast"], integration: ["tools", "host", "e2e"], release: ["release"] };
 
-/** After the fast tests, these two queues run side by side. The second one's suites run one test at a time. */
+/** After the fast tests, these two queues run side by side, and take about as long as each other. */
 const queues = [
-  ["tools", "e2e"],
-  ["host", "release"],
+  ["e2e", "host"],
+  ["release", "tools"],
 ];
 
 function ensureTools(names) {
