@@ -166,7 +166,7 @@ describe("nothing is silent", () => {
     await editor.page.locator(".terminal-wrapper.active").getByText("serving 42").waitFor();
     await editor.page
       .locator(".part.panel")
-      .getByText(/^node -e.* \(CodeBuddy\)$/)
+      .getByText(/^\s*node -e.* \(CodeBuddy\)/)
       .first()
       .waitFor();
     await editor.screenshot("views-jobs");

@@ -12,62 +12,39 @@ interface Row extends vscode.QuickPickItem {
 
 const setUp: Row = { label: "$(key) Set up a provider…", alwaysShow: true };
 
-/** A provider's rows. The last stands for a model that it does not list. */
-class Group {
-  private listed: Row[];
-  private problem?: string;
-
-  constructor(
-    private readonly provider: ProviderInfo,
-    private readonly inUse?: string,
-  ) {
-    this.listed = this.rowsFor([]);
-  }
-
-  async load(models: Models): Promise<void> {
-    try {
-      this.listed = this.rowsFor(await models.list(this.provider.id));
-    } catch (error) {
-      this.problem = messageOf(error);
-    }
-  }
-
-  rows(typed: string): Row[] {
-    const { provider, listed, problem } = this;
-    // It holds no typed text, or it would be the best match and outrank the listed models.
-    const label = `$(edit) ${typed ? "Use the name as typed" : "Another model…"}`;
-    return [
-      { label: provider.label, kind: vscode.QuickPickItemKind.Separator },
-      ...listed,
-      { label, description: provider.label, detail: problem, choice: { provider }, alwaysShow: true },
-    ];
-  }
-
-  private rowsFor(names: string[]): Row[] {
-    const { provider, inUse } = this;
-    return [...new Set([inUse, provider.defaultModel, ...names])].flatMap((model) =>
-      model ? { label: model, description: model === inUse ? "in use" : undefined, choice: { provider, model } } : [],
-    );
-  }
+async function rowsOf(models: Models, provider: ProviderInfo, inUse?: string): Promise<Row[]> {
+  const listed = await models.list(provider.id).then(
+    (names) => ({ names, problem: undefined }),
+    (error: unknown) => ({ names: [], problem: messageOf(error) }),
+  );
+  const names = new Set([inUse, provider.defaultModel, ...listed.names].filter((name): name is string => !!name));
+  return [
+    { label: provider.label, kind: vscode.QuickPickItemKind.Separator },
+    ...[...names].map((model) => ({
+      label: model,
+      description: model === inUse ? "in use" : undefined,
+      choice: { provider, model },
+    })),
+    {
+      label: "$(edit) Another model…",
+      description: `${provider.label}, by the name that you type`,
+      detail: listed.problem,
+      choice: { provider },
+      alwaysShow: true,
+    },
+  ];
 }
 
-/** Each provider's models appear as they arrive, so one that is slow holds up no other. */
-function pickRow(models: Models, groups: Group[]): Promise<{ row?: Row; typed?: string }> {
-  const pick = Object.assign(vscode.window.createQuickPick<Row>(), {
-    placeholder: "Choose a model, or type its name",
-    busy: true,
+/** The rows are set once, since the editor drops a choice that is made while they are replaced. */
+function pickRow(groups: Promise<Row[][]>): Promise<{ row?: Row; typed?: string }> {
+  const pick = vscode.window.createQuickPick<Row>();
+  Object.assign(pick, { placeholder: "Choose a model, or type its name", busy: true }).show();
+  void groups.then((rows) => {
+    pick.items = [...rows.flat(), { label: "", kind: vscode.QuickPickItemKind.Separator }, setUp];
+    pick.busy = false;
   });
-  const fill = (): void => {
-    const rows = groups.flatMap((group) => group.rows(pick.value.trim()));
-    pick.items = [...rows, { label: "", kind: vscode.QuickPickItemKind.Separator }, setUp];
-  };
-  fill();
-  void Promise.all(groups.map((group) => group.load(models).then(fill))).then(() => (pick.busy = false));
-  let hasText = false;
-  pick.onDidChangeValue((value) => hasText !== (hasText = value.trim() !== "") && fill());
-  pick.show();
   return new Promise<{ row?: Row; typed?: string }>((resolve) => {
-    pick.onDidAccept(() => resolve({ row: pick.selectedItems[0], typed: pick.value.trim() }));
+    pick.onDidAccept(() => pick.selectedItems[0] && resolve({ row: pick.selectedItems[0], typed: pick.value.trim() }));
     pick.onDidHide(() => resolve({}));
   }).finally(() => pick.dispose());
 }
@@ -84,8 +61,8 @@ export async function pickModel({ core: { models }, view }: Chat, only?: string)
   const groups = providers
     .filter((provider) => (only ? provider.id === only : provider.ready || isCurrent(provider)))
     .sort((a, b) => Number(isCurrent(b)) - Number(isCurrent(a)))
-    .map((provider) => new Group(provider, isCurrent(provider) ? current?.model : undefined));
-  const { row, typed } = await pickRow(models, groups);
+    .map((provider) => rowsOf(models, provider, isCurrent(provider) ? current?.model : undefined));
+  const { row, typed } = await pickRow(Promise.all(groups));
   if (row === setUp) await view.reveal("models", { focus: true });
   if (!row?.choice) return false;
   const { provider } = row.choice;
