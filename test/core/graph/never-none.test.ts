@@ -43,6 +43,14 @@ export function show(a: any) { return pad(a); }
   const callers = async (name: string) =>
     (await app.call("trace_path", { function_name: name, direction: "inbound" })).text;
 
+  test("a use that is added to a file that is not parsed is found by the next question", async () => {
+    const { call, write } = await openCore({ files: { "a.py": "def greet(): pass\n", "page.jinja": "<b></b>\n" } });
+    const ask = async () => (await call("trace_path", { function_name: "greet", direction: "inbound" })).text;
+    expect(await ask()).toContain("none in the project");
+    write({ "page.jinja": "<b>{{ greet() }}</b>\n" });
+    expect(await ask()).toContain("page.jinja:1 (not parsed)");
+  });
+
   test.each([
     ["Store3#save", "use.py:8 (not resolved)"],
     ["hidden", "use.py:7 (not resolved)"],

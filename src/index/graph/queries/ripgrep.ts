@@ -36,18 +36,6 @@ export async function ripgrep(
   }
 }
 
-export async function filesWithWord(
-  root: string,
-  files: string[],
-  word: string,
-  signal: AbortSignal,
-): Promise<string[]> {
-  const found: string[] = [];
-  const flags = ["--count", "--null", "--with-filename", "--word-regexp", "--fixed-strings", `--regexp=${word}`];
-  await ripgrep(root, files, flags, signal, (record) => found.push(record.slice(2, record.indexOf("\0"))) > 0);
-  return found.sort();
-}
-
 function batches(files: string[]): string[][] {
   const groups: string[][] = [];
   let used = Infinity;

@@ -7,13 +7,13 @@ import { familyOf, languageOf } from "../../../languages";
 import type { Language } from "../../../languages/shared/language";
 import { mentionsIn, type Mention } from "../../../languages/shared/mentions";
 import { pathInSibling, type IndexedProject } from "../extension";
-import { mayHoldCode, mayNameCode } from "../parsing/unparsed-files";
+import { mayHoldCode } from "../parsing/unparsed-files";
 import type { StoredUses } from "../store/graph-writer";
-import { filesWithWord } from "./ripgrep";
 import type { GraphSymbol } from "./symbols";
 import type { UnresolvedUse, UnresolvedUses } from "./unresolved-text";
+import { wordSearch } from "./word-search";
 
-type Project = Pick<IndexedProject, "db" | "root" | "readSource" | "siblings">;
+type Project = Pick<IndexedProject, "db" | "part" | "readSource" | "siblings">;
 
 const maxFilesRead = 200;
 
@@ -98,17 +98,8 @@ class UseSearch {
 
   async searchText(signal: AbortSignal): Promise<void> {
     if (!/^\S+$/.test(this.name)) return;
-    const sql =
-      "SELECT path, skipped, unparsed, problem FROM files WHERE coalesce(skipped, '') NOT IN ('binary', 'minified', 'unreadable')";
-    const rows = this.project.db.all<{
-      path: string;
-      skipped: string | null;
-      unparsed: string | null;
-      problem: string | null;
-    }>(sql);
-    const files = new Map(rows.filter(({ path }) => mayNameCode(path)).map((row) => [row.path, row]));
-    for (const path of await filesWithWord(this.project.root, [...files.keys()], this.name, signal)) {
-      const { skipped, unparsed, problem } = files.get(path) ?? {};
+    const files = await this.project.part(wordSearch).filesWith(this.name, signal);
+    for (const { path, skipped, unparsed, problem } of files) {
       const errors = JSON.parse(unparsed ?? "[]") as [number, number][];
       this.read(path, (mention, text) => {
         if (skipped) return mayHoldCode(path) || this.isQualifiedIn(text) ? "not parsed" : undefined;
