@@ -48,7 +48,7 @@ export const probedRunners: Partial<Record<Framework, (run: ProbedRun) => Invoca
   pytest(run) {
     const { folder, env } = run;
     copyFileSync(productFile("dist/codebuddy_probe.py"), path.join(folder, "codebuddy_probe.py"));
-    const options = ["-p", "codebuddy_probe", "-q", "--tb=short", "--maxfail=0", "--continue-on-collection-errors"];
+    const options = ["-p", "codebuddy_probe", "-q", "--tb=line", "--maxfail=0", "--continue-on-collection-errors"];
     return {
       argv: [...withFiles(run), ...options, "-o", `cache_dir=${path.join(folder, "cache")}`],
       env: { PYTHONPATH: [env.PYTHONPATH, folder].filter(Boolean).join(path.delimiter) },

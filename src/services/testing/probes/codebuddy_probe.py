@@ -6,6 +6,7 @@ It runs in the project's own Python and needs nothing but pytest.
 import atexit
 import dis
 import functools
+import gc
 import importlib.util
 import json
 import os
@@ -342,6 +343,9 @@ def message_of(report):
     return "%s\n%s:%d" % (crash.message, crash.path, crash.lineno) if crash else str(report.longrepr)[-2000:]
 
 
+# So far only pytest is loaded, which is never garbage. Searching it for some takes a third of a short run.
+if hasattr(gc, "freeze"):
+    gc.freeze()
 if ROOT != ORIGINAL:
     sys.path[:] = [in_copy(entry) if entry else entry for entry in sys.path]
     sys.meta_path.insert(0, CopyFinder)
