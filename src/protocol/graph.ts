@@ -67,6 +67,9 @@ export interface Graph {
   /** The files of the tests that reach the subject. */
   tests: { path: string }[];
   notes: string[];
+}
+
+export interface PanelGraph extends Graph {
   /** Set when it shows the whole of one workspace folder among several. */
   folders?: { shown: string; all: string[] };
 }
@@ -131,7 +134,7 @@ export interface ChangedSymbol {
 }
 
 export const loadFocus = request<GraphFocus>()("graph.focus", z.object({}));
-export const loadGraph = request<Graph>()("graph.load", graphQuestion);
+export const loadGraph = request<PanelGraph>()("graph.load", graphQuestion);
 export const openCode = request<void>()("graph.open", z.object({ path: z.string(), line: z.int().min(0) }));
 export const followCursor = request<void>()("graph.follow", z.object({ on: z.boolean() }));
 export const exportGraph = request<void>()(

@@ -9,10 +9,10 @@ import {
   loadFocus,
   loadGraph,
   openCode,
-  type Graph,
   type GraphFocus,
   type GraphQuestion,
   type GraphView,
+  type PanelGraph,
 } from "../../protocol/graph";
 import { realPath } from "../../workspace/paths";
 import type { EditorApp } from "../app";
@@ -110,7 +110,7 @@ export class GraphPanel implements vscode.WebviewPanelSerializer, vscode.Disposa
     });
   }
 
-  private async load(question: GraphQuestion, cancelled: AbortSignal): Promise<Graph> {
+  private async load(question: GraphQuestion, cancelled: AbortSignal): Promise<PanelGraph> {
     const { index, workspace } = this.app.core;
     const signal = AbortSignal.any([this.signal, cancelled]);
     const located = question.subject && (await this.subjects.locate(question.subject, signal));

@@ -8,10 +8,10 @@ import {
   graphOutdated,
   loadGraph,
   openCode,
-  type Graph,
   type GraphMode,
   type GraphQuestion,
   type GraphView,
+  type PanelGraph,
 } from "../../../src/protocol/graph";
 import { filtered, pinKey, plainView } from "../../../src/index/insight/layout/cards";
 import { layOut } from "../../../src/index/insight/layout/layout";
@@ -203,7 +203,7 @@ function windowAspect(): number {
   return Math.max(1, Math.round((4 * window.innerWidth) / (window.innerHeight || 1))) / 4;
 }
 
-function Heading({ graph, question, trail }: { graph: Graph; question: GraphQuestion; trail: Trail }): ReactNode {
+function Heading({ graph, question, trail }: { graph: PanelGraph; question: GraphQuestion; trail: Trail }): ReactNode {
   const { title, summary, tests, notes, omittedNodes, omittedLinks, nodes, folders } = graph;
   const showMore = (): void => trail.adjust({ maxNodes: Math.min(mostNodes, question.maxNodes * 2) });
   return (
