@@ -39,7 +39,7 @@ test("load_tools shows the model each group, and a call reaches each tool's own 
     expect(await (await conversations.create()).send({ text: "Go" })).toBe("done");
 
     const [first, loaded, last] = model.requests.splice(0);
-    const defined = [...loaded!.lastResult.matchAll(/^(\w+): .*\n\{/gm)].map(([, name]) => name);
+    const defined = [...loaded!.lastResult.matchAll(/^(\w+): .* \{.*\}$/gm)].map(([, name]) => name);
     expect(defined.sort(), group).toEqual(usable.filter((name) => !first!.tools.includes(name)).sort());
     expect(last!.results.slice(1)).toEqual(
       usable.map((name) => expect.stringMatching(new RegExp(`${name}[^]*noSuchArgument`))),
