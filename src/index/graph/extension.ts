@@ -89,6 +89,8 @@ export interface Stage {
   embeds?: boolean;
   /** Its result rests on the files alone, not on commits or settings, so it is not run while none of them changes. */
   filesOnly?: boolean;
+  /** It goes over the whole project and is seldom asked for, so it runs once after a series of saves, not after each. */
+  waitsForQuiet?: boolean;
   run(context: { signal: AbortSignal; progress(done: number, total: number): void }): Promise<void>;
 }
 

@@ -50,6 +50,7 @@ export class NeedsOwnIndex extends Error {}
 const settleMs = 25;
 /** Stages wait for a pause, so that they do not compete with the queries that follow an edit. */
 const stageDelayMs = 1000;
+const quietMs = 15_000;
 /** How often a watcher's word is checked against the disk, for file systems that do not report every change. */
 const auditMs = 60_000;
 const restAfterMs = 15 * 60_000;
@@ -262,13 +263,14 @@ export class Project implements IndexedProject {
     const summary: IndexSummary = { files: this.updates.files.size, indexedAt: readMeta(this.db, "indexedAt") ?? "" };
     writeFileSync(summaryFileIn(this.indexFolder), JSON.stringify(summary));
     if (!this.following) return;
-    this.later("stages", stageDelayMs, () => this.runStages());
+    this.later("stages", stageDelayMs, () => this.runStages((stage) => !stage.waitsForQuiet));
+    this.later("quiet", quietMs, () => this.runStages());
     this.later("rest", restAfterMs, () => this.updates.rest());
   }
 
-  private async runStages(): Promise<void> {
+  private async runStages(isDue: (stage: Stage) => boolean = () => true): Promise<void> {
     await this.refresh();
-    await this.stages.catchUp(await this.allStages(), this.lifetime.signal);
+    await this.stages.catchUp((await this.allStages()).filter(isDue), this.lifetime.signal);
   }
 
   private async findStage(name: string): Promise<Stage | undefined> {

@@ -91,6 +91,7 @@ function stagesOf(
     {
       name: stageNames.similarity,
       filesOnly: true,
+      waitsForQuiet: true,
       run: async ({ signal, progress }) => (await similarity()).derive(signal, progress),
     },
     {
