@@ -91,13 +91,21 @@ export class GitStateCache {
     return this.last.state;
   }
 
-  /** Git writes by renaming, which touches the folder. Empty while a time is too fresh to show a further write. */
+  /**
+   * Git writes by renaming, which touches the folder. In .git itself the files are looked at, since every `git status`
+   * makes a lock there. Empty while a time is too fresh to show a further write.
+   */
   private stamp(): string {
     const { gitFolder, commonFolder } = this.repository;
-    const folders = [gitFolder, ...operationFolders.map((name) => path.join(gitFolder, name))];
-    folders.push(commonFolder, path.join(commonFolder, "refs"), path.join(commonFolder, "reftable"));
-    for (const name of ["refs/heads", "refs/tags"]) folders.push(...foldersUnder(path.join(commonFolder, name)));
-    const all = folders.flatMap((folder) => statSync(folder, { throwIfNoEntry: false }) ?? []);
+    if (!existsSync(gitFolder)) return "";
+    const places = [
+      ...["HEAD", "index", "reftable", ...operationFolders, ...operationFilesIn(gitFolder)].map((name) =>
+        path.join(gitFolder, name),
+      ),
+      ...["packed-refs", "refs", "reftable"].map((name) => path.join(commonFolder, name)),
+      ...["refs/heads", "refs/tags"].flatMap((name) => foldersUnder(path.join(commonFolder, name))),
+    ];
+    const all = places.flatMap((place) => statSync(place, { throwIfNoEntry: false }) ?? []);
     const stamps = all.map(settledStamp);
     return stamps.includes("") ? "" : stamps.join();
   }
