@@ -1,4 +1,5 @@
 import { ToolError } from "../../base/errors";
+import { pathMatcher } from "../graph/queries/path-pattern";
 import { stopWords, wordsOf } from "./chunks/words";
 import { codeFilter, historyNeeds } from "./filters";
 import type { ProjectSignals } from "./history/project-signals";
@@ -65,6 +66,9 @@ export async function searchCode(
     git: signals.describe(chunk, needs.hunks),
     ...(isReranked && { signals: Object.fromEntries(Object.entries(values).map(([key, x]) => [key, rounded(x)])) }),
   }));
+  const matchesPath = pathMatcher(request.pathPattern);
+  if (request.pathPattern && !paging.total && !corpus.chunks.all().some(({ source }) => matchesPath(source.path)))
+    notes.push(`No indexed file is in ${request.pathPattern}. Give a folder or a glob, such as src/**/*.ts.`);
   const { mode, coverage } = found;
   return { results, mode, rerank: ranking.name, ...paging, coverage, notes: [...found.notes, ...notes] };
 }

@@ -38,6 +38,9 @@ test("answers with places and excerpts, and refuses bad input by name", async ()
   ];
   expect(await paths({ path: "test", pathPattern: "*.ts" })).toEqual(["test/cart.test.ts"]);
   expect(await paths({ pathPattern: "auth" })).toEqual(["src/auth/passwords.py"]);
+  expect((await call("search_vector_db", { query: "password", pathPattern: "^src/.*py$" })).text).toMatch(
+    /No indexed file is in \^src.*a glob/,
+  );
   expect((await call("rank_chunks", { rerank: { custom: { chunkSize: 1 } }, limit: 1 })).text).toContain("withBackoff");
   expect((await call("find_similar", { positiveCode: "hashlib.sha256(password + salt)" })).text).toMatch(
     /^1\. src\/auth/,
