@@ -11,8 +11,7 @@ import type {
   UserMessage,
 } from "../protocol/transcript";
 import type { RestoreOptions } from "../services/changes/contract";
-import type { Reviews } from "../services/changes/reviews";
-import type { Verifier } from "../services/verify/verifier";
+import type { Checkout } from "./environment";
 
 export type TurnEnd = "done" | "stopped" | "paused" | "failed";
 
@@ -54,9 +53,8 @@ export interface Conversation {
   redo(): Promise<string>;
   /** Offers all that a worktree conversation changed as one review in the main checkout. */
   bringBack(): Promise<void>;
-  /** The changes of the checkout that it works in. */
-  reviews(): Promise<Reviews>;
-  verifier(): Promise<Verifier>;
+  /** Where it works: in its worktree, or else in the workspace. */
+  checkout(): Promise<Checkout>;
 }
 
 export interface Conversations {

@@ -36,6 +36,14 @@ test("a turn breaks a test, is handed the failure, mends it, and ends with a rec
     .locator('[data-verdict="passed"]')
     .waitFor();
   await editor.screenshot("receipt", "sidebar");
+  const clipboard = () => editor.page.evaluate(() => navigator.clipboard.readText());
+  await button(receipt, "Copy as Markdown").click();
+  await eventually(async () => expect(await clipboard()).toMatch(/\| passed \| `total` /));
+
+  await editor.command("CodeBuddy: Verify the Change with Its Tests");
+  await editor.pick("The uncommitted change");
+  await editor.page.getByRole("button", { name: "Show Receipt" }).click();
+  await editor.page.locator(".editor-instance .view-line", { hasText: /unreached.*spare/ }).waitFor();
 
   model.play(["Here is a test."]);
   await button(receipt, "Write a test for this").click();
@@ -67,4 +75,28 @@ test("in ask, a rejection warns of its caller, one button verifies, and the culp
   await button(receipt, "Find the hunk that broke it").click();
   await editor.page.getByRole("button", { name: "Undo Only This" }).click();
   await eventually(() => expect(editor.read(source)).toMatch(/return a \+ b;[^]*function taxed/));
+});
+
+test("in a worktree, the culprit is sought and undone there", async () => {
+  const { editor, model } = shared;
+  const mode = editor.sidebar.getByLabel("Approval mode");
+  await mode.selectOption("full");
+  await eventually(async () => expect(await mode.inputValue()).toBe("full"));
+  model.play([editing(["a + b", "a - b"], ["return 1", "return 2"]), "Done.", "Left as it is."]);
+  await editor.send("/worktree Change the total");
+  await answered(editor, "Left as it is.");
+
+  const receipt = last(/Test receipt/);
+  await receipt.locator("summary").click();
+  await button(receipt, "Find the hunk that broke it").click();
+  await editor.page.getByRole("button", { name: "Undo Only This" }).click();
+  await receipt.getByText("Stale").waitFor();
+  await button(receipt, "Verify again").click();
+  await receipt.getByText("Stale").waitFor({ state: "hidden" });
+
+  model.play([call("analyze_files_for_question", { filePath: source }), "Read."]);
+  await button(receipt, "Write a test for this").click();
+  await answered(editor, "Read.");
+  expect(model.requests.at(-1)!.lastResult).toMatch(/(?=[^]*a \+ b)(?=[^]*return 2)/);
+  expect(editor.read(source)).toBe(files[source]);
 });

@@ -13,8 +13,6 @@ import type {
   UserMessage,
 } from "../../protocol/transcript";
 import type { RestoreOptions } from "../../services/changes/contract";
-import type { Reviews } from "../../services/changes/reviews";
-import type { Verifier } from "../../services/verify/verifier";
 import type { Conversation, TurnEnd } from "../chat";
 import type { AgentServices, Checkout } from "../environment";
 import { checkTurn } from "../loop/hand-back";
@@ -175,10 +173,6 @@ export class OpenConversation implements Conversation {
     this.expectIdle();
     const item = this.journal.contents.item(itemId);
     if (item?.kind === "receipt") await this.begin((turn) => checkTurn(turn, itemId).then(() => "done"), item.turnId);
-  }
-
-  async verifier(): Promise<Verifier> {
-    return (await this.checkout()).verifier;
   }
 
   async restore(turnId: string, what: Restored, confirm?: RestoreOptions["confirm"]): Promise<string> {
@@ -362,11 +356,7 @@ export class OpenConversation implements Conversation {
     return journal.metadata.worktree && (this.worktreeCheckout ??= new WorktreeCheckout(this.services, stored));
   }
 
-  async reviews(): Promise<Reviews> {
-    return (await this.checkout()).reviews;
-  }
-
-  private async checkout(): Promise<Checkout> {
+  async checkout(): Promise<Checkout> {
     return (await this.worktree()?.open()) ?? this.services;
   }
 

@@ -6,7 +6,7 @@ import type { ToolResult } from "../../pipeline/tool-provider";
 
 /** Calls a tool for a button or a command, under the agent's rules and into its audit log. Pressing it is the approval. */
 export function callTool(
-  { tools }: Core,
+  { tools }: Pick<Core, "tools">,
   tool: string,
   args: object,
   signal: AbortSignal,

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { Conversation } from "../../agent/chat";
+import type { Checkout } from "../../agent/environment";
 import type { Core } from "../../app/core";
 import { ToolError } from "../../base/errors";
 import { shorten } from "../../base/words";
@@ -17,6 +17,7 @@ import {
 } from "../../protocol/receipt";
 import { headlineOf, receiptMarkdown } from "../../services/verify/receipt";
 import type { EditorApp } from "../app";
+import type { Chat } from "../chat/chat";
 import { registerCommand } from "../host/commands";
 import { callTool } from "../host/tool-calls";
 
@@ -24,12 +25,17 @@ import { callTool } from "../host/tool-calls";
 const settleMs = 300;
 
 /** Calls a tool under a notification that can cancel it. Undefined if it was cancelled. */
-async function withProgress<Data>(core: Core, title: string, tool: string, args: object): Promise<Data | undefined> {
+async function withProgress<Data>(
+  checkout: Pick<Checkout, "tools">,
+  title: string,
+  tool: string,
+  args: object,
+): Promise<Data | undefined> {
   const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
   return vscode.window.withProgress(options, async (_progress, token) => {
     const stop = new AbortController();
     token.onCancellationRequested(() => stop.abort());
-    const { data, text, problem } = await callTool(core, tool, args, stop.signal);
+    const { data, text, problem } = await callTool(checkout, tool, args, stop.signal);
     if (!data && !stop.signal.aborted) throw new ToolError(problem ?? text);
     return data as Data | undefined;
   });
@@ -67,8 +73,8 @@ async function verifyChange(core: Core): Promise<void> {
   });
 }
 
-async function offerToUndoCulprit(core: Core, test: string): Promise<void> {
-  const culprit = await withProgress<Culprit>(core, "Looking for the hunk that broke the test", "bisect_test", {
+async function offerToUndoCulprit(checkout: Checkout, test: string): Promise<void> {
+  const culprit = await withProgress<Culprit>(checkout, "Looking for the hunk that broke the test", "bisect_test", {
     test,
   });
   if (!culprit) return;
@@ -85,13 +91,13 @@ async function offerToUndoCulprit(core: Core, test: string): Promise<void> {
     "Undo Only This"
   )
     return;
-  const { isError, text, problem } = await callTool(core, "patch", { diff: undo }, new AbortController().signal);
+  const { isError, text, problem } = await callTool(checkout, "patch", { diff: undo }, new AbortController().signal);
   if (isError) throw new ToolError(problem ?? text);
 }
 
 /** Serves the receipts in the chat, their marks in the review, and the palette's command. */
-export function registerReceipts({ core, sidebar, subscriptions, ask }: EditorApp): void {
-  const conversationOf = async (id: string): Promise<Conversation> => (await core.conversations()).open(id);
+export function registerReceipts({ core, sidebar, subscriptions, ask }: EditorApp, chat: Chat): void {
+  const { conversations } = chat;
   let watcher: vscode.Disposable | undefined;
   let timer: NodeJS.Timeout | undefined;
   const announce = (): void => {
@@ -113,25 +119,34 @@ export function registerReceipts({ core, sidebar, subscriptions, ask }: EditorAp
     subscriptions.push(watcher);
   };
   const stateOf = async (row: { conversationId: string; itemId: string }): Promise<[Receipt, isStale: boolean]> => {
-    const conversation = await conversationOf(row.conversationId);
+    const conversation = await conversations.get(row.conversationId);
     const item = conversation.items.find(({ id }) => id === row.itemId);
     if (item?.kind !== "receipt" || !item.receipt) throw new ToolError("This receipt is no longer stored.");
     watch();
-    return [item.receipt, await (await conversation.verifier()).isStale(item.receipt)];
+    return [item.receipt, await (await conversation.checkout()).verifier.isStale(item.receipt)];
   };
 
   sidebar.handle(isReceiptStale, async (row) => (await stateOf(row))[1]);
   sidebar.handle(copyReceipt, async (row) => vscode.env.clipboard.writeText(receiptMarkdown(...(await stateOf(row)))));
   sidebar.handle(checkTurn, async ({ conversationId, itemId }) =>
-    (await conversationOf(conversationId)).verify(itemId),
+    (await conversations.get(conversationId)).verify(itemId),
   );
-  sidebar.handle(findCulprit, ({ test }) => offerToUndoCulprit(core, test));
-  sidebar.handle(writeTestFor, ({ symbol, path, line }) => {
+  // Receipts and reviews are those of the conversation on show, which may work in a worktree.
+  sidebar.handle(findCulprit, async ({ test }) => {
+    await offerToUndoCulprit(await (await conversations.current()).checkout(), test);
+    // A worktree's files are not watched.
+    announce();
+  });
+  sidebar.handle(writeTestFor, async ({ symbol, path, line }) => {
     const text = `Write a test that runs ${symbol} at ${path}:${line}, which no test reaches. It must fail if that code is wrong.`;
-    void ask({ text });
+    if ((await conversations.current()).state.worktree) await chat.send({ text, images: [] }, "queue");
+    else void ask({ text });
   });
   sidebar.handle(loadHunkMarks, async (source) => {
-    const marks = await core.verifier.marksFor(source);
+    const shown = await conversations.current();
+    const { verifier } = source.kind === "conversation" ? await shown.checkout() : core;
+    const stored = shown.items.findLast((item) => item.kind === "receipt" && item.receipt);
+    const marks = await verifier.marksFor(source, stored?.kind === "receipt" ? stored.receipt : undefined);
     if (Object.keys(marks.findings).length) watch();
     return marks;
   });

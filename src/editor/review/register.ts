@@ -8,19 +8,20 @@ import {
 } from "../../protocol/review";
 import type { Reviews } from "../../services/changes/reviews";
 import type { EditorApp } from "../app";
+import type { Chat } from "../chat/chat";
 import { registerCommand } from "../host/commands";
 import { AppliedMarks } from "./applied-marks";
 import { DiffEditor } from "./diff-editor";
 import { registerReceipts } from "./receipts";
 
-export function register(app: EditorApp): void {
+export function register(app: EditorApp, chat: Chat): void {
   const { core, sidebar, subscriptions } = app;
-  registerReceipts(app);
+  registerReceipts(app, chat);
   const { reviews } = core;
   const watched = new WeakSet([reviews]);
   /** A worktree conversation's changes are in its own checkout. */
   const reviewsOf = async ({ kind, id }: ReviewSource): Promise<Reviews> => {
-    const own = kind === "conversation" ? await (await (await core.conversations()).open(id)).reviews() : reviews;
+    const own = kind === "conversation" ? (await (await chat.conversations.get(id)).checkout()).reviews : reviews;
     if (!watched.has(own)) own.onDidChange((ids) => sidebar.emit(reviewsChanged, ids));
     watched.add(own);
     return own;

@@ -4,7 +4,7 @@ import type { Access } from "../../permissions/access";
 import type { Gate } from "../../permissions/gate";
 import type { Culprit, HunkCall, HunkMarks, Receipt } from "../../protocol/receipt";
 import type { ReviewSource } from "../../protocol/review";
-import { textsOf } from "../changes/content";
+import { readAnyContent, textsOf } from "../changes/content";
 import type { Checkpoints } from "../changes/contract";
 import type { Reviews } from "../changes/reviews";
 import type { Change } from "./change";
@@ -74,8 +74,12 @@ export class Verifier {
     return inputs.paths.length > 0 && inputs.hash !== (await hashOfFiles(this.services.workspace, inputs.paths));
   }
 
-  /** For a review's hunks, the findings of the newest receipt of this process that speaks of any of them. */
-  async marksFor(source: ReviewSource): Promise<HunkMarks> {
+  /**
+   * For a review's hunks, the findings of the newest receipt that speaks of any of them. `stored` may be from before a
+   * restart, and counts if the files are still as it saw them.
+   */
+  async marksFor(source: ReviewSource, stored?: Receipt): Promise<HunkMarks> {
+    if (stored) await this.recall(stored);
     for (const { receipt, texts } of this.recent) {
       const { findingsByHunk } = await import("./review-hunks");
       const findings = findingsByHunk(this.services.reviews, source, receipt, (path) => texts.get(path));
@@ -114,6 +118,16 @@ export class Verifier {
   /** Finds the turn, and the hunk in it, that broke a test. */
   async bisect(test: string, context: RunContext): Promise<Culprit> {
     return (await import("./bisect")).bisect(test, this.services, context);
+  }
+
+  private async recall(receipt: Receipt): Promise<void> {
+    if (this.recent.some((each) => each.receipt.inputs.hash === receipt.inputs.hash)) return;
+    const texts = new Map<string, string | undefined>();
+    for (const path of new Set(receipt.hunks.map(({ path }) => path))) {
+      const content = await readAnyContent(this.services.workspace.absolute(path)).catch(() => undefined);
+      texts.set(path, textsOf(content)[0]);
+    }
+    if (!(await this.isStale(receipt))) this.recent.push({ receipt, texts });
   }
 
   private async accessFor(places: { root: Change["root"]; paths: string[] }[]): Promise<Access[]> {

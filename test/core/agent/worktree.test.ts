@@ -51,7 +51,7 @@ test("starts from the user's uncommitted state, is set up, has a /diff, and come
     false,
   ]);
   expect(git(root, "status", "--short")).toBe(status);
-  const sum = (await conversation.reviews()).view({ kind: "conversation", id: conversation.id });
+  const sum = (await conversation.checkout()).reviews.view({ kind: "conversation", id: conversation.id });
   expect(sum.files.map((file) => file.path).sort()).toEqual(["a.txt", "gone.txt", "new.bin"]);
 
   write({ "a.txt": read("a.txt").replace("line 9", "nine") });

@@ -37,6 +37,8 @@ test("a turn is handed the test that it broke, and ends with a receipt that goes
     isStale: false,
     findings: { "0:0": [{ symbol: "total", verdict: "passed" }] },
   });
+  const restarted = await openCore({ root: core.workspace.root, home: core.host.dataHome });
+  expect(await restarted.core.verifier.marksFor({ kind: "changeSet", id: changeSetId }, last)).toEqual(await marks());
   expect(receiptMarkdown(last!)).toMatch(/\| unreached \| `spare` .*\n\| passed \| `total` /);
   write({ [source]: `${read(source)}\n` });
   expect((await marks()).isStale).toBe(true);
