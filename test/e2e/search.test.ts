@@ -55,6 +55,13 @@ async function searchFor(query: string, expected: string) {
   return input;
 }
 
+/** A preview shows the same file and may show the same line, so the choice is made only once its tab is kept. */
+async function waitUntilOpened(file: string, line: number) {
+  await editor.page.locator(".tabs-container .tab.active .monaco-icon-label:not(.italic)").getByText(file).waitFor();
+  await editor.page.locator(".editor-group-container.active .monaco-editor.focused").waitFor();
+  await editor.page.getByText(`Ln ${line}, Col 1`).waitFor();
+}
+
 async function closeEverything() {
   await editor.page.keyboard.press("Escape");
   await editor.command("View: Close All Editors");
@@ -71,7 +78,7 @@ test("Search by Meaning previews the result in focus, and opens it or puts the e
 
   await searchFor("encrypt login credentials", "hash_password");
   await editor.page.keyboard.press("Enter");
-  await editor.page.getByText("Ln 3, Col 1").waitFor();
+  await waitUntilOpened("passwords.py", 3);
   expect(await activeTab()).toBe("passwords.py");
 });
 
@@ -81,8 +88,8 @@ test("Enter straight after typing opens the new query's result", async () => {
   await editor.page.keyboard.press("ControlOrMeta+A");
   await editor.page.keyboard.type("totalPrice\n");
   await input.waitFor({ state: "hidden" });
+  await waitUntilOpened("cart.ts", 10);
   await expect.poll(tabs, patiently).toEqual(["cart.ts"]);
-  await editor.page.getByText("Ln 10, Col 1").waitFor();
 });
 
 test("a pasted stack trace leads to the function that failed", async () => {
@@ -97,7 +104,7 @@ test("a pasted stack trace leads to the function that failed", async () => {
   await expect.poll(firstRow, patiently).toMatch(/ShoppingCart#totalPrice[^]*innermost frame/);
   await editor.screenshot("search-stack-trace");
   await editor.page.keyboard.press("Enter");
-  await editor.page.getByText("Ln 10, Col 1").waitFor();
+  await waitUntilOpened("cart.ts", 10);
   expect(await activeTab()).toBe("cart.ts");
 });
 

@@ -100,14 +100,15 @@ describe.skipIf(process.env.SANDBOX_RUNTIME)("in auto, the sandbox", () => {
     const server = net.createServer().listen(path.join(folder, "s"));
     await once(server, "listening");
     onTestFinished(() => void server.close());
-    // It removes the folder at the last moment before the real program starts.
+    // It moves the folder away at the last moment before the real program starts.
+    const moved = path.join(tempFolder(), "moved");
     const bin = tempFolder({
-      bwrap: `#!/bin/sh\ncase "$*" in *${folder}*) rm -r ${folder} ;; esac\nexec ${findProgram("bwrap", process.env)} "$@"\n`,
+      bwrap: `#!/bin/sh\ncase "$*" in *${folder}*) [ -e ${moved} ] || mv ${folder} ${moved} ;; esac\nexec ${findProgram("bwrap", process.env)} "$@"\n`,
     });
     chmodSync(path.join(bin, "bwrap"), 0o755);
     const app = await openCore({ mode: "auto", env: { PATH: bin + path.delimiter + process.env.PATH } });
     const { data } = await app.call("run_terminal_command", { command: "echo once >&2" });
-    expect([data.output, data.exitCode, existsSync(folder)]).toEqual(["once\n", 0, false]);
+    expect([data.output, data.exitCode, existsSync(moved)]).toEqual(["once\n", 0, true]);
   });
 
   test("holds a session, and is left only by asking", async () => {

@@ -177,7 +177,12 @@ export class Editor {
     for (let tries = 1; ; tries++) {
       try {
         await this.page.keyboard.press("F1");
-        await input.fill(query, { timeout: 5000 });
+        await input.waitFor({ timeout: 5000 });
+        // Typed, the text would land in an editor that takes the focus at that moment.
+        await input.evaluate((box: HTMLInputElement, text) => {
+          box.value = text;
+          box.dispatchEvent(new Event("input", { bubbles: true }));
+        }, query);
         const exact = this.page.locator(".quick-input-list .label-name").getByText(label, { exact: true }).first();
         await this.row(label).waitFor({ timeout: 5000 });
         return await ((await exact.count()) ? exact : this.row(label)).click({ timeout: 15_000 });
