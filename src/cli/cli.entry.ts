@@ -14,7 +14,7 @@ process.removeAllListeners("warning").on("warning", (warning) => {
   if (warning.name !== "ExperimentalWarning") printWarning?.(warning);
 });
 
-if (process.argv[2] === "index") {
+if (process.argv[2] === "index" || process.argv[2] === "verify") {
   const [{ launchAhead }, { dataHome }] = await Promise.all([
     import("../index/process/launch"),
     import("../host/data-home"),

@@ -27,6 +27,8 @@ async function turnNamed({ checkpoints }: Core, given: string | true): Promise<s
 }
 
 async function verify(core: Core, caller: Caller, { base, turn, all, json, markdown }: VerifyOptions): Promise<number> {
+  // The index catches up while git is asked for the change. The check reports it if that fails.
+  core.index.call("ready", {}, { signal: caller.signal }).catch(() => undefined);
   const args = { base, all, turn: turn && (await turnNamed(core, turn)) };
   const { text, data } = await core.tools.call("verify", args, caller);
   if (!data) throw new ToolError(text);

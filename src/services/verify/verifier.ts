@@ -23,6 +23,8 @@ export interface VerifyRequest {
 }
 
 const receiptsKept = 20;
+/** A change that was read for the gate is read again unless the call went straight through. */
+const rereadAfterMs = 500;
 
 /** Checks changes with their tests. The work itself is loaded on first use. */
 export class Verifier {
@@ -30,13 +32,14 @@ export class Verifier {
   readonly onDidVerify = this.made.event;
   /** Newest first. */
   private recent: { turn?: string; receipt: Receipt; texts: Map<string, string | undefined> }[] = [];
+  private readonly judged = new WeakMap<VerifyRequest, { changes: Change[]; time: number }>();
 
   constructor(private readonly services: VerifierServices) {}
 
   /** What the gate must judge: the same as for `run_tests` on each suite that the change lies in. */
   async access(request: VerifyRequest): Promise<Access[]> {
-    const { startingFiles } = await import("./check");
-    const changes = await this.changesOf(request);
+    const [{ startingFiles }, changes] = await Promise.all([import("./check"), this.changesOf(request)]);
+    this.judged.set(request, { changes, time: performance.now() });
     return this.accessFor(changes.map((change) => ({ ...change, paths: startingFiles(change, !!request.all) })));
   }
 
@@ -48,7 +51,10 @@ export class Verifier {
       import("./change"),
     ]);
     const all = !!request.all;
-    const changes = (await this.changesOf(request, context.signal)).filter((it) => startingFiles(it, all).length);
+    const judged = this.judged.get(request);
+    const isCurrent = judged && start - judged.time < rereadAfterMs;
+    const found = isCurrent ? judged.changes : await this.changesOf(request, context.signal);
+    const changes = found.filter((it) => startingFiles(it, all).length);
     const parts: Receipt[] = [];
     for (const change of changes) parts.push(await checkChange(change, all, this.services, context));
     const joined = parts.reduce(join, emptyReceipt);
@@ -123,6 +129,7 @@ export class Verifier {
   private async recall(receipt: Receipt): Promise<void> {
     if (this.recent.some((each) => each.receipt.inputs.hash === receipt.inputs.hash)) return;
     const texts = new Map<string, string | undefined>();
+    // They are read before the check, so that they cannot be newer than what it finds unchanged.
     for (const path of new Set(receipt.hunks.map(({ path }) => path))) {
       const content = await readAnyContent(this.services.workspace.absolute(path)).catch(() => undefined);
       texts.set(path, textsOf(content)[0]);

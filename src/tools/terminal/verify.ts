@@ -21,8 +21,8 @@ export const verify = defineTool({
     if (request.base && request.turn) throw new ArgumentError("Give either base or turn, not both.");
     return verifier.access(request);
   },
-  async run({ timeoutMs, ...request }, context: ToolContext<{ verifier: Verifier }>) {
-    const deadline = timeoutMs && Date.now() + timeoutMs;
+  async run(request, context: ToolContext<{ verifier: Verifier }>) {
+    const deadline = request.timeoutMs && Date.now() + request.timeoutMs;
     const receipt = await context.verifier.verify(request, { ...context, deadline });
     const isError = receipt.verdict === "broke" || receipt.verdict === "not checked";
     return { text: receiptText(receipt), data: receipt, isError };

@@ -67,6 +67,26 @@ test("a recorded test is still followed: by line in a change, into new callees, 
   expect((await call("verify")).data).toMatchObject({ broke: [{ test: pythonShop.test("total") }] });
 });
 
+test("code that makes a test's parameters selects that test, also after a run that left the test out", async () => {
+  const cases = `import shop
+def pytest_generate_tests(metafunc):
+    if "spare" in metafunc.fixturenames: metafunc.parametrize("spare", [shop.spare()], ids=["only"])
+def test_sum(): assert shop.total(1, 1) == 2
+class TestSpare:
+    def test_spare(self, spare): assert spare == 1
+`;
+  const { call, replace } = await openShop(pythonShop, { files: { "tests/test_cases.py": cases } });
+  await call("verify", { all: true });
+  replace("a + b", "b + a");
+  expect((await call("verify")).data).toMatchObject({ verdict: "passed", testsRun: 2 });
+  replace("b + a", "a + b");
+  replace("return 1", "return 2");
+  expect((await call("verify")).data).toMatchObject({
+    testsRun: 1,
+    functions: [{ symbol: "spare", verdict: "broke", tests: ["tests/test_cases.py::TestSpare::test_spare[only]"] }],
+  });
+});
+
 test("the base is the base, also where an editable install leads to the working tree", async () => {
   const root = tempFolder();
   const env = { PYTHONPATH: path.join(root, "src") };

@@ -98,10 +98,15 @@ export class CoverageStore implements ClosablePart {
     return this.db.tuples<[number]>(sql, JSON.stringify(parts)).flat();
   }
 
-  /** The tests that passed before a change, in a run through none of these parts. */
-  testsWithBaseRunAvoiding(parts: number[]): number[] {
-    const sql = `SELECT test FROM hits WHERE in_base_run GROUP BY test HAVING NOT max(part IN ${list})`;
+  /** The tests whose run before a change went through any of these parts. */
+  testsOnBaseThrough(parts: number[]): number[] {
+    const sql = `SELECT DISTINCT test FROM hits WHERE in_base_run AND part IN ${list}`;
     return this.db.tuples<[number]>(sql, JSON.stringify(parts)).flat();
+  }
+
+  /** Whether a run in which a test passed before a change is kept. */
+  hasBaseRun(test: number): boolean {
+    return !!this.db.get("SELECT 1 FROM hits WHERE test = ? AND in_base_run LIMIT 1", test);
   }
 
   /** Replaces what was known of these tests and files, apart from the runs of the versions in `baseHashes`. */

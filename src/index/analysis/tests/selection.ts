@@ -60,8 +60,10 @@ export class TestSelector {
     const unmeasured = new Set(testFiles.filter((file) => hashes.get(file) !== view.files.get(file)?.hash));
     const gone = this.goneParts(view, store, parts);
     // A test that ran code which has been edited since may now go another way, unless those edits were undone.
-    const asOnBase = new Set(store.testsWithBaseRunAvoiding(gone));
-    const outdated = new Set(store.testsLastThrough(gone).filter((test) => !asOnBase.has(test)));
+    const outdatedOnBase = new Set(store.testsOnBaseThrough(gone));
+    const outdated = new Set(
+      store.testsLastThrough(gone).filter((test) => outdatedOnBase.has(test) || !store.hasBaseRun(test)),
+    );
 
     const nodesOf = ({ path, symbol }: ChangedPart): number[] =>
       (symbol === topLevel
@@ -90,7 +92,7 @@ export class TestSelector {
       chosen.set(test.id, { file, name, symbol: entity?.symbolId ?? name, line: entity?.line, basis, ...more, score });
     };
     const byId = new Map(records.map((test) => [test.id, test]));
-    for (const part of parts) chooseByCoverage(part, store, byId, recorded, asOnBase, choose);
+    for (const part of parts) chooseByCoverage(part, store, byId, recorded, outdatedOnBase, choose);
 
     // Coverage says nothing of code that is new, or that is only read, and nothing of tests that it has not seen.
     const isChanged = new Set(parts.filter(({ before, after }) => (before ?? after)!.isFunction).flatMap(nodesOf));
@@ -186,7 +188,7 @@ function chooseByCoverage(
   store: CoverageStore,
   byId: Map<number, RecordedTest>,
   recorded: RecordedTest[],
-  asOnBase: Set<number>,
+  outdatedOnBase: Set<number>,
   choose: (test: RecordedTest, basis: "ran", more: Partial<Candidate>) => void,
 ): void {
   const { isFunction } = (after ?? before)!;
@@ -206,7 +208,7 @@ function chooseByCoverage(
     const lines = version?.lines.map((line) => line - version.startLine) ?? [];
     const share = hit && lines.length ? lines.filter((line) => !missed.includes(line)).length / lines.length : 0.5;
     const score = share ? 2 + share : 0;
-    const passedOnBase = !!onBase && !!(onBase.passed || (onBase.in_base_run && asOnBase.has(id)));
+    const passedOnBase = !!onBase && !!(onBase.passed || (onBase.in_base_run && !outdatedOnBase.has(id)));
     if (test.kind === "test") choose(test, "ran", { score, path: hit?.missed, passedOnBase });
     else
       for (const each of test.kind === "setup" ? recorded.filter(({ file }) => file === test.file) : recorded)

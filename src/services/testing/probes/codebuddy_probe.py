@@ -1,6 +1,6 @@
 """A pytest plugin that runs chosen tests and records the code that each one runs. See contract.ts beside it.
 
-It runs in the project's own Python and needs nothing but pytest.
+It runs in the project's own Python and needs nothing but pytest. It has no assertions: PYTEST_DONT_REWRITE.
 """
 
 import atexit
@@ -8,6 +8,7 @@ import dis
 import functools
 import gc
 import importlib.util
+import inspect
 import json
 import os
 import subprocess
@@ -91,7 +92,7 @@ def describe(coverages):
     return {"ran": ran, "spawns": any(coverage.spawns for coverage in coverages)}
 
 
-FILES, CODE, SHARED_FIXTURES, FOREIGN = {}, {}, {}, set()
+FILES, CODE, SHARED_FIXTURES, PARAMETERS, FOREIGN = {}, {}, {}, {}, set()
 current = Coverage()
 collecting = None
 reports = []
@@ -288,6 +289,27 @@ def pytest_make_collect_report(collector):
         write(kind="test", file=path_of(collector), name="", status="failed", message=message_of(report))
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_pycollect_makeitem(collector, name, obj):
+    """By now the module is imported. A function that is not chosen is not collected, nor are its parameters made."""
+    stop_tracing()
+    names = SETTINGS["tests"].get(path_of(collector))
+    if names is not None and inspect.isfunction(obj) and not any(name in each for each in names):
+        return []
+    return None
+
+
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_generate_tests(metafunc):
+    """What makes a test's parameters counts for that test."""
+    global current
+    outer, test = current, metafunc.definition
+    PARAMETERS[path_of(test), names_of(test)[1]] = start_tracing()
+    yield
+    stop_tracing()
+    current = outer
+
+
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
     chosen = SETTINGS["tests"]
@@ -320,6 +342,7 @@ def pytest_runtest_protocol(item):
     yield
     stop_tracing()
     shared = [SHARED_FIXTURES[each] for each in getattr(item, "fixturenames", ()) if each in SHARED_FIXTURES]
+    shared.append(PARAMETERS.get((test["file"], group), Coverage()))
     failed = [report for report in reports if report.failed]
     status = "failed" if failed else "skipped" if any(report.skipped for report in reports) else "passed"
     message = message_of(failed[0]) if failed else ""
@@ -336,6 +359,13 @@ def pytest_runtest_makereport():
 
 def pytest_runtest_logreport(report):
     reports.append(report)
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_sessionfinish():
+    """No test is left to notice garbage, and pytest and Python would search for it several times more."""
+    if hasattr(gc, "freeze"):
+        gc.freeze()
 
 
 def message_of(report):
