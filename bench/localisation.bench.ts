@@ -170,7 +170,12 @@ These were tried once on the tuning reports, in a prototype of the ranking that 
 | granite-embedding-30m-english, on 48 tokens | 0.70 / 0.84 / 0.73 | Its ONNX weights could not be had |
 | The same on 128 tokens | 0.73 / 0.86 / 0.72 | |
 
-Two models made for code, jina-embeddings-v2-base-code and potion-code-16M, could not be downloaded.`,
+Two models made for code, jina-embeddings-v2-base-code and potion-code-16M, could not be downloaded.
+
+These signals are not used either, since none made the right answer likelier by more than chance, alone or together, in a
+six-fold cross-validation on the tuning reports: a function's complexity and number of callers, its file's size and
+importers, whole names and strings shared with the report, the bases and members of a named class, vectors of the title
+and of whole files, and feedback from the best results to their class, file, folder and namesakes.`,
   async run() {
     const all = await measureReports();
     for (const name of Object.keys(histories)) all.push(...(await measureCommits(name as HistoryName)));
