@@ -1,7 +1,7 @@
 // Builds dist/: the extension, the command line and every `*.entry.ts` (processes and workers), then the webviews.
 // `--no-webview` leaves the webviews as they are. Packages give `--outdir`, and `--inputs` for a list of what was bundled.
 // It runs on Node 20 too, as part of `npm ci`; only the webviews need 22.
-import { chmodSync, copyFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
 import { build } from "rolldown";
@@ -109,7 +109,7 @@ await Promise.all([
     { ...commonJs, target: "node18", plugins: [] },
   ),
 ]);
-copyFileSync(path.join(probes, "codebuddy_probe.py"), path.join(dist, "codebuddy_probe.py"));
+cpSync(path.join(probes, "python"), path.join(dist, "python-probe"), { recursive: true });
 chmodSync(path.join(dist, "cli.js"), 0o755);
 
 if (!flags["no-webview"]) {

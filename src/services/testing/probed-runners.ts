@@ -1,5 +1,5 @@
 // How each runner is made to run chosen tests with a probe, and to write nothing into the project.
-import { copyFileSync, mkdirSync, realpathSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, realpathSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { productFile } from "../../base/assets";
 import { escapeRegExp } from "../../base/regexp";
@@ -33,6 +33,15 @@ function writeScript(folder: string, name: string, code: string): string {
   return file;
 }
 
+/** Has every Node process that a test starts load the probe. */
+function followingChildren({ folder, measures, plan, env }: ProbedRun): Invocation["env"] {
+  if (!measures) return {};
+  const code = `const { CODEBUDDY_PROBE, CODEBUDDY_TEST } = process.env;
+if (CODEBUDDY_PROBE && CODEBUDDY_TEST) ${requireProbe()}.recordChild(CODEBUDDY_TEST);`;
+  const preload = `--require ${JSON.stringify(writeScript(folder, "child.cjs", code))}`;
+  return { NODE_OPTIONS: [plan.env?.NODE_OPTIONS ?? env.NODE_OPTIONS, preload].filter(Boolean).join(" ") };
+}
+
 function nameFilter(option: string, names: string[] | undefined): string[] {
   const pattern = names?.map((name) => escapeRegExp(name).replaceAll(" ", " (?:> )?")).join("|");
   return pattern && pattern.length <= maxPatternLength ? [`${option}=^\\s*(?:${pattern})\\s*$`] : [];
@@ -47,7 +56,7 @@ function withFiles({ plan, files }: ProbedRun, quote = (file: string) => file): 
 export const probedRunners: Partial<Record<Framework, (run: ProbedRun) => Invocation>> = {
   pytest(run) {
     const { folder, env } = run;
-    copyFileSync(productFile("dist/codebuddy_probe.py"), path.join(folder, "codebuddy_probe.py"));
+    cpSync(productFile("dist/python-probe"), folder, { recursive: true });
     const options = ["-p", "codebuddy_probe", "-q", "--tb=line", "--maxfail=0", "--continue-on-collection-errors"];
     return {
       argv: [...withFiles(run), ...options, "-o", `cache_dir=${path.join(folder, "cache")}`],
@@ -63,7 +72,10 @@ export const probedRunners: Partial<Record<Framework, (run: ProbedRun) => Invoca
     const reporter = `${prelude}\nexport default ${requireProbe()}.vitestReporter(${JSON.stringify(setup)});`;
     const options = ["--no-cache", "--bail=0", "--coverage.enabled=false", "--passWithNoTests"];
     options.push(`--reporter=${writeScript(folder, "reporter.mjs", reporter)}`);
-    return { argv: [...withFiles(run), ...options, ...nameFilter("--testNamePattern", names)] };
+    return {
+      argv: [...withFiles(run), ...options, ...nameFilter("--testNamePattern", names)],
+      env: followingChildren(run),
+    };
   },
 
   jest(run) {
@@ -72,14 +84,20 @@ export const probedRunners: Partial<Record<Framework, (run: ProbedRun) => Invoca
     const runner = `module.exports = (...args) => ${requireProbe()}.runJestFile(${script}, args);`;
     const options = ["--ci", "--bail=0", "--coverage=false", "--passWithNoTests"];
     options.push(`--testRunner=${writeScript(folder, "runner.cjs", runner)}`);
-    return { argv: [...withFiles(run), ...options, ...nameFilter("--testNamePattern", names)] };
+    return {
+      argv: [...withFiles(run), ...options, ...nameFilter("--testNamePattern", names)],
+      env: followingChildren(run),
+    };
   },
 
   // Whole files are run, since a name does not find a subtest whose parent has another.
   "node:test"(run) {
     const [node = "node", ...args] = withFiles(run, (file) => file.replace(/[[*?(]/g, "[$&]"));
     const script = `if (process.env.CODEBUDDY_PROBE && require("node:worker_threads").isMainThread) ${requireProbe()}.watchNodeTest();`;
-    return { argv: [node, `--require=${writeScript(run.folder, "preload.cjs", script)}`, ...args] };
+    return {
+      argv: [node, `--require=${writeScript(run.folder, "preload.cjs", script)}`, ...args],
+      env: followingChildren(run),
+    };
   },
 
   go({ plan, files, folder, measures }) {

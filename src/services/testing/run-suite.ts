@@ -9,7 +9,7 @@ import { describeEnd, type Job } from "../shell/job";
 import type { RunOptions } from "../shell/shell";
 import { planTests, type TestPlan } from "./detect";
 import { probedRunners } from "./probed-runners";
-import type { LineRanges, ProbeRecord, ProbeSettings, Ran } from "./probes/contract";
+import { addRan, type LineRanges, type ProbeRecord, type ProbeSettings, type Ran } from "./probes/contract";
 import { textOf } from "./project-files";
 import { readReport, runTests, type TestServices } from "./run";
 import type { Framework, Report, TestCase } from "./runner";
@@ -98,7 +98,7 @@ export async function runSuite(
       {
         argv: reportsItself ? argv : plan.runner.withReport!(argv, reportFile),
         cwd: plan.cwd,
-        env: { ...plan.env, ...env, CODEBUDDY_PROBE: settings },
+        env: { ...plan.env, ...env, CODEBUDDY_PROBE: settings, CODEBUDDY_TEST: "" },
       },
       options,
     );
@@ -140,6 +140,12 @@ function joinResults(
     return Object.fromEntries(entries.filter(([file]) => file));
   };
   const keyOf = ({ file, name = "" }: { file: string; name?: string }): string => `${relative(file)}::${name.trim()}`;
+  const owners = Map.groupBy(
+    records.filter(({ kind, ran }) => ran && kind !== "child"),
+    keyOf,
+  );
+  for (const child of records.filter(({ kind }) => kind === "child"))
+    for (const { ran } of owners.get(keyOf(child)) ?? []) addRan(ran!, child.ran ?? {});
   const ended = records.filter(({ kind }) => kind === "test");
   const probed = Map.groupBy(ended, keyOf);
   const unbuilt = plan.framework === "go" ? (report?.failures ?? []) : [];

@@ -1,5 +1,6 @@
 // A probe runs inside the project's test runner. It reads `ProbeSettings` from the file that the variable
 // CODEBUDDY_PROBE names, and appends `ProbeRecord`s as JSON lines to a file of its own in `output`. Paths are absolute.
+// It names the running test in CODEBUDDY_TEST, so that a Python or Node process which the test starts can do the same.
 
 export interface ProbeSettings {
   /** The tree that the tests run in. */
@@ -24,8 +25,11 @@ export type LineRanges = Record<string, [start: number, end: number][]>;
 export type Ran = Record<string, Record<number, number[] | null>>;
 
 export interface ProbeRecord {
-  /** `setup` ran for all the tests of a file, and `import` ran once, as a module loaded, for any test. */
-  kind: "start" | "test" | "setup" | "import";
+  /**
+   * `setup` ran for all the tests of a file, and `import` ran once, as a module loaded, for any test. `child` ran in a
+   * process that a test started, or without a name, that its file's set-up did.
+   */
+  kind: "start" | "test" | "setup" | "import" | "child";
   file: string;
   name?: string;
   /** The name without a parametrised test's case. */
@@ -34,6 +38,16 @@ export interface ProbeRecord {
   status?: "passed" | "failed" | "skipped";
   message?: string;
   ran?: Ran;
-  /** It started another process, whose code is not seen. */
+  /** It started another process, whose code may not have been seen. */
   spawns?: boolean;
+}
+
+/** Adds what else ran. A line stays missed only if both missed it. */
+export function addRan(ran: Ran, more: Ran): Ran {
+  for (const [file, functions] of Object.entries(more)) {
+    const known = (ran[file] ??= {});
+    for (const [start, missed] of Object.entries(functions))
+      known[Number(start)] = known[Number(start)]?.filter((line) => missed?.includes(line)) ?? missed;
+  }
+  return ran;
 }

@@ -1,9 +1,11 @@
 import childProcess from "node:child_process";
 import { subscribe } from "node:diagnostics_channel";
+import { existsSync, realpathSync } from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
-import type { ProbeRecord, Ran } from "./contract";
+import { isMainThread } from "node:worker_threads";
+import { addRan, type ProbeRecord, type Ran } from "./contract";
 import { settings, write } from "./output";
-import { V8Coverage, type KeptMaps } from "./v8-coverage";
+import { isProjectFile, V8Coverage, type KeptMaps } from "./v8-coverage";
 
 type Open = ProbeRecord & { ran: Ran };
 
@@ -12,6 +14,8 @@ export class Recorder {
   private readonly coverage?: V8Coverage;
   private readonly tests = new Map<object, Open>();
   private setup?: Open;
+  /** Jest gives each file a copy of the environment. */
+  environments = [process.env];
 
   constructor(keptMaps?: KeptMaps) {
     if (settings.measures) this.coverage = new V8Coverage(keptMaps);
@@ -31,6 +35,7 @@ export class Recorder {
   startFile(file: string, sharesModules = false): void {
     this.collect();
     this.setup = { kind: sharesModules ? "import" : "setup", file, ran: {} };
+    this.tellChildren();
   }
 
   endFile(): void {
@@ -44,6 +49,7 @@ export class Recorder {
     const file = this.setup?.file ?? "";
     write({ kind: "start", file, name });
     this.tests.set(test, { kind: "test", file, name, ran: {} });
+    this.tellChildren();
   }
 
   endTest(test: object): void {
@@ -51,17 +57,26 @@ export class Recorder {
     const record = this.tests.get(test);
     if (record) write(record);
     this.tests.delete(test);
+    this.tellChildren();
   }
 
   private collect(): void {
     const owners = this.tests.size ? [...this.tests.values()] : this.setup ? [this.setup] : [];
-    for (const [file, functions] of Object.entries(this.coverage?.take() ?? {})) {
-      for (const [start, missed] of Object.entries(functions)) {
-        for (const { ran } of owners) {
-          const known = (ran[file] ??= {});
-          known[Number(start)] = known[Number(start)]?.filter((line) => missed?.includes(line)) ?? missed;
-        }
-      }
-    }
+    const taken = this.coverage?.take() ?? {};
+    for (const { ran } of owners) addRan(ran, taken);
   }
+
+  /** A process that is started from now on records for the test that is under way. */
+  private tellChildren(): void {
+    const { file, name } = [...this.tests.values()].at(-1) ?? this.setup ?? {};
+    for (const env of this.environments) env.CODEBUDDY_TEST = file ? JSON.stringify({ file, name }) : "";
+  }
+}
+
+/** In a process that a test started. A program that is not the project's, such as a compiler, is not slowed down. */
+export function recordChild(test: string): void {
+  const script = process.argv[1];
+  if (!isMainThread || (script && existsSync(script) && !isProjectFile(realpathSync(script)))) return;
+  const coverage = new V8Coverage();
+  process.on("exit", () => write({ ...(JSON.parse(test) as ProbeRecord), kind: "child", ran: coverage.take() }));
 }

@@ -5,6 +5,7 @@ import type { TestContext } from "node:test";
 import { Recorder } from "./recorder";
 
 export { runGoTests } from "./go-test";
+export { recordChild } from "./recorder";
 
 let shared: Recorder | undefined;
 const recorder = (): Recorder => (shared ??= new Recorder());
@@ -73,6 +74,7 @@ interface JestBlock {
 }
 
 interface JestEnvironment {
+  global: { process: typeof process };
   handleTestEvent?(event: { name: string; test: JestBlock }, state: unknown): unknown;
 }
 
@@ -93,6 +95,7 @@ export async function runJestFile(jestScript: string, args: JestArguments): Prom
     jestScript,
   );
   const loaded = createRequire(circus)(circus) as { default?: unknown };
+  recorder().environments = [process.env, environment.global.process.env];
   recorder().startFile(file);
   try {
     return await ((loaded.default ?? loaded) as (...args: JestArguments) => unknown)(...args);
@@ -104,9 +107,8 @@ export async function runJestFile(jestScript: string, args: JestArguments): Prom
 /** For each process that `node --test` starts for a file. */
 export function watchNodeTest(): void {
   const file = process.argv[1];
-  if (!process.env.NODE_TEST_CONTEXT || !file) return;
-  // A process that a test forks inherits the options that load this probe.
-  delete process.env.CODEBUDDY_PROBE;
+  // A process that a test forks inherits the options that lead here.
+  if (!process.env.NODE_TEST_CONTEXT || !file || process.env.CODEBUDDY_TEST) return;
   const { beforeEach, afterEach } = createRequire(file)("node:test") as typeof import("node:test");
   const nameOf = ({ fullName, name }: TestContext): string => fullName?.replaceAll(" > ", " ") ?? name;
   recorder().startFile(path.resolve(file));

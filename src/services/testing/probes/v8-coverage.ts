@@ -25,7 +25,7 @@ function pathOf(url: string): string {
   return url.startsWith("file:") ? fileURLToPath(url) : path.normalize(url.replace(/\?.*/, ""));
 }
 
-function isProjectFile(file: string): boolean {
+export function isProjectFile(file: string): boolean {
   return [settings.root, settings.original].some(
     (root) => file.startsWith(root + path.sep) && !file.includes("node_modules", root.length),
   );

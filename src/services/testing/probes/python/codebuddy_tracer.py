@@ -1,21 +1,12 @@
-"""A pytest plugin that runs chosen tests and records the code that each one runs. See contract.ts beside it.
-
-It runs in the project's own Python and needs nothing but pytest. It has no assertions: PYTEST_DONT_REWRITE.
-"""
+"""Records which of the project's functions and lines run, and keeps a scratch copy to its own code."""
 
 import atexit
 import dis
-import functools
-import gc
 import importlib.util
-import inspect
 import json
 import os
-import subprocess
 import sys
 import threading
-
-import pytest
 
 with open(os.environ["CODEBUDDY_PROBE"], encoding="utf-8") as settings_file:
     SETTINGS = json.load(settings_file)
@@ -92,10 +83,10 @@ def describe(coverages):
     return {"ran": ran, "spawns": any(coverage.spawns for coverage in coverages)}
 
 
-FILES, CODE, SHARED_FIXTURES, PARAMETERS, FOREIGN = {}, {}, {}, {}, set()
+FILES, CODE, FOREIGN = {}, {}, set()
 current = Coverage()
-collecting = None
-reports = []
+# The test file that is being imported, and in a process that a test started, that test.
+collecting = parent_test = None
 
 
 def is_own(code):
@@ -108,7 +99,7 @@ def is_own(code):
 
 
 def is_import(code):
-    return code.co_name == "<module>" and FILES[code.co_filename] != collecting
+    return code.co_name == "<module>" and not parent_test and FILES[code.co_filename] != collecting
 
 
 def begin_import(code):
@@ -208,19 +199,6 @@ def stop_tracing():
     sys.settrace(None)
 
 
-def notice_spawns(owner, name):
-    """An audit hook would do, but Python then calls it at each step of the tracer, which doubles its time."""
-    spawn = getattr(owner, name, None)
-
-    @functools.wraps(spawn)
-    def noticed(*args, **kwargs):
-        current.spawns = True
-        return spawn(*args, **kwargs)
-
-    if spawn:
-        setattr(owner, name, noticed)
-
-
 def note_load(name):
     file = isinstance(name, str) and project_file(name)
     if file:
@@ -253,138 +231,20 @@ class CopyFinder:
         return None
 
 
-real_path = functools.lru_cache(maxsize=None)(os.path.realpath)
-
-
-def path_of(node):
-    return real_path(str(getattr(node, "path", None) or node.fspath))
-
-
-def names_of(item):
-    """A test's name with its parameters, and without."""
-    name = item.nodeid.partition("::")[2]
-    return name, name.partition("[")[0]
-
-
-@pytest.hookimpl(hookwrapper=True)
-def pytest_load_initial_conftests(early_config):
-    # pytest-cov would take the tracer's place, and write into the project.
-    early_config.known_args_namespace.cov_source = []
-    start_tracing()
-    yield
-    stop_tracing()
-
-
-@pytest.hookimpl(hookwrapper=True)
-def pytest_make_collect_report(collector):
-    global collecting
-    is_file = isinstance(collector, pytest.File)
-    collecting = path_of(collector) if is_file else None
+def follow_child(test):
+    """In a process that a test started, all that runs counts for that test."""
+    global parent_test
+    parent_test = json.loads(test)
     coverage = start_tracing()
-    report = (yield).get_result()
-    stop_tracing()
-    if is_file:
-        write(kind="setup", file=collecting, **describe([coverage]))
-    if report.failed:
-        write(kind="test", file=path_of(collector), name="", status="failed", message=message_of(report))
+    if TRACES:
+        atexit.register(lambda: write(kind="child", ran=describe([coverage])["ran"], **parent_test))
 
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_pycollect_makeitem(collector, name, obj):
-    """By now the module is imported. A function that is not chosen is not collected, nor are its parameters made."""
-    stop_tracing()
-    names = SETTINGS["tests"].get(path_of(collector))
-    if names is not None and inspect.isfunction(obj) and not any(name in each for each in names):
-        return []
-    return None
-
-
-@pytest.hookimpl(hookwrapper=True, tryfirst=True)
-def pytest_generate_tests(metafunc):
-    """What makes a test's parameters counts for that test."""
-    global current
-    outer, test = current, metafunc.definition
-    PARAMETERS[path_of(test), names_of(test)[1]] = start_tracing()
-    yield
-    stop_tracing()
-    current = outer
-
-
-@pytest.hookimpl(trylast=True)
-def pytest_collection_modifyitems(items):
-    chosen = SETTINGS["tests"]
-    if chosen:
-        items[:] = [item for item in items if is_chosen(chosen.get(path_of(item)), item)]
-
-
-def is_chosen(names, item):
-    return names is None or names_of(item)[1] in names
-
-
-@pytest.hookimpl(hookwrapper=True)
-def pytest_fixture_setup(fixturedef):
-    """A fixture that tests share is set up once, and counts for each of them."""
-    global current
-    outer = current
-    if fixturedef.scope != "function":
-        current = SHARED_FIXTURES.setdefault(fixturedef.argname, Coverage())
-    yield
-    current = outer
-
-
-@pytest.hookimpl(hookwrapper=True)
-def pytest_runtest_protocol(item):
-    name, group = names_of(item)
-    test = {"file": path_of(item), "name": name, "group": group}
-    write(kind="start", **test)
-    del reports[:]
-    coverage = start_tracing()
-    yield
-    stop_tracing()
-    shared = [SHARED_FIXTURES[each] for each in getattr(item, "fixturenames", ()) if each in SHARED_FIXTURES]
-    shared.append(PARAMETERS.get((test["file"], group), Coverage()))
-    failed = [report for report in reports if report.failed]
-    status = "failed" if failed else "skipped" if any(report.skipped for report in reports) else "passed"
-    message = message_of(failed[0]) if failed else ""
-    write(kind="test", status=status, message=message, **test, **describe([coverage] + shared))
-
-
-@pytest.hookimpl(hookwrapper=True)
-def pytest_runtest_makereport():
-    tracer = sys.gettrace()
-    stop_tracing()
-    yield
-    sys.settrace(tracer)
-
-
-def pytest_runtest_logreport(report):
-    reports.append(report)
-
-
-@pytest.hookimpl(trylast=True)
-def pytest_sessionfinish():
-    """No test is left to notice garbage, and pytest and Python would search for it several times more."""
-    if hasattr(gc, "freeze"):
-        gc.freeze()
-
-
-def message_of(report):
-    crash = getattr(report.longrepr, "reprcrash", None)
-    return "%s\n%s:%d" % (crash.message, crash.path, crash.lineno) if crash else str(report.longrepr)[-2000:]
-
-
-# So far only pytest is loaded, which is never garbage. Searching it for some takes a third of a short run.
-if hasattr(gc, "freeze"):
-    gc.freeze()
 if ROOT != ORIGINAL:
     sys.path[:] = [in_copy(entry) if entry else entry for entry in sys.path]
     sys.meta_path.insert(0, CopyFinder)
 IS_MONITORED = TRACES and monitor()
-if TRACES:
-    notice_spawns(subprocess.Popen, "__init__")
-    for each in ("system", "fork", "posix_spawn", "posix_spawnp"):
-        notice_spawns(os, each)
-elif SETTINGS["measures"]:
+if SETTINGS["measures"] and not TRACES:
     for each in list(sys.modules.values()):
         note_load(getattr(each, "__file__", None))
     sys.addaudithook(on_audit)
