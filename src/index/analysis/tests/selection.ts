@@ -3,7 +3,7 @@ import { impactOfNodes } from "../../graph/queries/impact";
 import type { Entity, GraphView } from "../graph-view";
 import { coverageOf, type CoverageStore, type RecordedTest } from "./coverage-store";
 import { SourceParts, topLevel, type ChangedPart } from "./functions";
-import { readersOfKeptResults } from "./kept-results";
+import { testsGivenKeptResults } from "./kept-results";
 import { ranked, TestWords, type Scored } from "./ranking";
 import { testsAmong, type TestReachability } from "./reach";
 
@@ -95,12 +95,8 @@ export class TestSelector {
     const byId = new Map(records.map((test) => [test.id, test]));
     for (const part of parts) chooseByCoverage(part, store, byId, recorded, outdatedOnBase, choose);
 
-    const runningChange = new Set(chosen.keys());
-    const testsRunning = ({ path, symbolId }: { path: string; symbolId: string }): RecordedTest[] =>
-      store.hitsOf(path, symbolId).flatMap(({ test }) => byId.get(test) ?? []);
-    const leadsToChange = (entity: Entity): boolean => testsRunning(entity).some(({ id }) => runningChange.has(id));
-    const above = [...nodes, ...impact.dependents.map(({ symbol }) => symbol.id)];
-    for (const test of runningChange.size ? readersOfKeptResults(view, above, leadsToChange).flatMap(testsRunning) : [])
+    const change = { nodes, dependents: [...distances.keys()], tests: new Set(chosen.keys()) };
+    for (const test of testsGivenKeptResults(view, store, change).flatMap((id) => byId.get(id) ?? []))
       if (test.kind === "test" && !chosen.has(test.id)) choose(test, "resolved");
 
     // Coverage says nothing of code that is new, or that is only read, and nothing of tests that it has not seen.
