@@ -109,7 +109,7 @@ export class Analysis {
     const reach = quick ? undefined : async () => this.reach(await this.view(signal), signal);
     const view = await GraphView.open(this.project);
     const changed = await changedParts(view, changes);
-    return { ...changed, ...(await this.selector.select(view, { parts: changed.parts, reach })) };
+    return { ...changed, ...(await this.selector.select(view, { parts: changed.parts, reach, signal })) };
   }
 
   async recordTests(recording: Recording, { signal }: OperationContext): Promise<Reached> {

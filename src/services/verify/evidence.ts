@@ -104,7 +104,11 @@ export class Evidence {
     // A test whose name is computed may have another one by now.
     const seen = new Set(this.tests.map(({ file, group }) => `${file}::${group}`));
     const renamed = tests.filter(({ file, name }) => name && !seen.has(`${file}::${name}`)).map(({ file }) => file);
-    const further = [...renamed, ...(parts.some(isUnreached) ? unmeasuredFiles : [])];
+    // The graph has no callers for what is gone, nor does it know who reads what a decorator has registered.
+    const isBeyondGraph = parts.some(
+      ({ after, actsOnLoad, inTestFile, namesRemoved }) => !inTestFile && (!after || actsOnLoad || namesRemoved.length),
+    );
+    const further = [...renamed, ...(isBeyondGraph || parts.some(isUnreached) ? unmeasuredFiles : [])];
     const rest = await this.bySuite(Object.fromEntries(further.map((file) => [file, null])));
     for (const [suite, chosen] of rest) {
       for (const file of Object.keys(chosen)) if (this.hasRunWhole(suite, file)) delete chosen[file];
@@ -147,7 +151,9 @@ export class Evidence {
     const passed = new Set(again.tests.filter(({ status }) => status === "passed").map(idOf));
     for (const test of failed) {
       const isMissing = hasCoverage(suite) && test.name && !passed.has(idOf(test)) && !again.unfinished;
-      if (stillFailing.has(idOf(test)) || isMissing || loadFailureFor(test, again)) test.result = "broke";
+      // Without coverage, a runner may be able to say which part of the same failure does not build.
+      const isUnbuilt = !test.file && !test.name && stillFailing.size > 0;
+      if (stillFailing.has(idOf(test)) || isMissing || isUnbuilt || loadFailureFor(test, again)) test.result = "broke";
       else if (!again.unfinished) test.result = "flaky";
     }
   }

@@ -126,6 +126,8 @@ function partsOf(view: GraphView, scope: ProjectPart): ChangedPart[] {
         after: version,
         words: [],
         silentLines: [],
+        actsOnLoad: false,
+        namesRemoved: [],
         namesakes: [],
       });
     }
@@ -164,7 +166,7 @@ export async function testImpact(
   const { users = [], warnings = [] } = diff ? await usersOfDeleted(view.project, diff, signal) : {};
   const parts = diff ? (await changedParts(view, await textChanges(view, diff, signal))).parts : partsOf(view, scope!);
   const also = users.map(({ symbol }) => symbol.id);
-  const { tests, total, runAll, unmeasuredFiles } = await selector.select(view, { parts, also, reach });
+  const { tests, total, runAll, unmeasuredFiles } = await selector.select(view, { parts, also, reach, signal });
   const counts = { ran: 0, resolved: 0, possible: 0, named: 0, ...countBy(tests, "basis") };
   const kinds = Object.entries(bases).flatMap(([basis, words]) => {
     const found = counts[basis as keyof typeof bases];

@@ -1,4 +1,5 @@
 // Cuts a file into the parts that coverage is kept for, and says which of them a change touches.
+import { posix } from "node:path";
 import { sha256 } from "../../../base/hash";
 import { linesOf } from "../../../base/lines";
 import { isCodeFile, isTestFile } from "../../../languages";
@@ -8,6 +9,7 @@ import { mentionsIn } from "../../../languages/shared/mentions";
 import { diffLines, type LineChange } from "../../../services/changes/text/lines";
 import { contentHash } from "../../graph/tree/stamps";
 import type { GraphView } from "../graph-view";
+import { lastRegisteredLine } from "./decorators";
 
 export const topLevel = "(top level)";
 const contextLines = 12;
@@ -91,6 +93,10 @@ export interface ChangedPart {
   words: [word: string, weight: number][];
   /** Its changed lines that only open a branch or close a block. */
   silentLines: number[];
+  /** A changed line does something as its file loads, other than to import or to define a name. */
+  actsOnLoad: boolean;
+  /** What other files could import, and now cannot. */
+  namesRemoved: string[];
 }
 
 export interface ChangedHunk {
@@ -106,6 +112,7 @@ export interface ChangedHunk {
 class Words {
   private readonly byLine: Map<number, string[]>;
   private readonly frequency = new Map<string, number>();
+  private readonly beyondImports: Set<number>;
 
   constructor(
     path: string,
@@ -116,6 +123,21 @@ class Words {
       [...Map.groupBy(mentions, ({ line }) => line)].map(([line, on]) => [line, on.map(({ word }) => word)]),
     );
     for (const { word } of mentions) this.frequency.set(word, (this.frequency.get(word) ?? 0) + 1);
+    this.beyondImports = new Set(mentions.filter(({ kind }) => kind !== "import").map(({ line }) => line));
+  }
+
+  has(word: string): boolean {
+    return this.frequency.has(word);
+  }
+
+  on(line: number): string[] {
+    return this.byLine.get(line) ?? [];
+  }
+
+  actsOnLoad({ symbol, startLine, endLine, lines }: Touched): boolean {
+    if (symbol === topLevel) return lines.some((line) => this.beyondImports.has(line));
+    const last = lastRegisteredLine(this.lines, startLine, endLine);
+    return lines.some((line) => line <= last);
   }
 
   /** All but blank lines and comments. What looks like a docstring may be a value. */
@@ -170,7 +192,7 @@ export async function changedParts(
       if (was?.hash && was.hash === is?.hash) return undefined;
       if (!own.has(is ?? part)) {
         own.set(is ?? part, {
-          ...{ path, symbol, inTestFile, words: [], silentLines: [] },
+          ...{ path, symbol, inTestFile, words: [], silentLines: [], actsOnLoad: false, namesRemoved: [] },
           before: was && before ? { ...was, lines: [] } : undefined,
           after: is && after ? { ...is, lines: [] } : undefined,
           namesakes: sources.after.parts.filter((it) => it.symbol === symbol && it !== is).map(({ hash }) => hash),
@@ -191,8 +213,19 @@ export async function changedParts(
       const places = [...touched].flatMap((part) => (part ? parts.lastIndexOf(part) : []));
       if (places.length) hunks.push({ path, start: change.newStart + 1, end: change.newEnd, parts: places });
     }
-    for (const part of own.values())
-      part.words = (["before", "after"] as const).flatMap((side) => (part[side] ? words[side].around(part[side]) : []));
+    for (const part of own.values()) {
+      const sides = (["before", "after"] as const).flatMap((side) =>
+        part[side] ? [[words[side], part[side]] as const] : [],
+      );
+      part.words = sides.flatMap(([text, touched]) => text.around(touched));
+      part.actsOnLoad = sides.some(([text, touched]) => text.actsOnLoad(touched));
+      if (!after) part.namesRemoved = [posix.parse(path).name];
+      // A name that a file imports can be imported from it.
+      else if (part.symbol === topLevel)
+        part.namesRemoved =
+          part.before?.lines.flatMap((line) => words.before.on(line)).filter((word) => !words.after.has(word)) ?? [];
+      else if (!part.after && part.symbol === part.before?.name) part.namesRemoved = [part.symbol];
+    }
   }
   return { parts, hunks };
 }

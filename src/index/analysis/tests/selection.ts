@@ -4,6 +4,7 @@ import type { Entity, GraphView } from "../graph-view";
 import { coverageOf, type CoverageStore, type RecordedTest } from "./coverage-store";
 import { SourceParts, topLevel, type ChangedPart } from "./functions";
 import { testsGivenKeptResults } from "./kept-results";
+import { testsForLoading } from "./load-effects";
 import { ranked, TestWords, type Scored } from "./ranking";
 import { testsAmong, type TestReachability } from "./reach";
 
@@ -38,6 +39,7 @@ export interface SelectionRequest {
   also?: number[];
   /** Without it, only resolved calls are followed, which is quick. */
   reach?: () => Promise<TestReachability>;
+  signal: AbortSignal;
 }
 
 type Candidate = SelectedTest & Scored;
@@ -48,7 +50,7 @@ const runAllShare = 0.8;
 export class TestSelector {
   private known?: { key: string; words: TestWords };
 
-  async select(view: GraphView, { parts, also = [], reach }: SelectionRequest): Promise<Selection> {
+  async select(view: GraphView, { parts, also = [], reach, signal }: SelectionRequest): Promise<Selection> {
     const store = coverageOf(view.project);
     const entities = testsAmong(view.where("n.is_test = 1"));
     const bySymbol = new Map(entities.map((test) => [`${test.path}::${test.symbolId}`, test]));
@@ -115,7 +117,12 @@ export class TestSelector {
       const found = reach ? testsReachingOrAround(view, await reach(), ids) : [];
       return new Set([...found, ...impactOfNodes(view.project.db, ids, 1).tests].map(({ id }) => id));
     };
-    const forAll = await reaching([...uncovered.flatMap(nodesOf), ...also], recorded.length > 0);
+    // Code may ask whether a class has a member, without running it.
+    const bereft = parts.flatMap((part) => {
+      const owner = part.after ? "" : part.symbol.slice(0, -part.before!.name.length - 1);
+      return owner && !store.hitsOf(part.path, part.symbol).length ? nodesOf({ ...part, symbol: owner }) : [];
+    });
+    const forAll = await reaching([...uncovered.flatMap(nodesOf), ...bereft, ...also], recorded.length > 0);
     const forDoubtful = await reaching(nodes, unmeasured.size + doubtful.length > 0);
     const basisOf = ({ id }: Entity): SelectedTest["basis"] => (resolved.has(id) ? "resolved" : "possible");
     const isDoubtful = new Set(doubtful);
@@ -124,6 +131,10 @@ export class TestSelector {
       const mayReach = entity && (forAll.has(entity.id) || (isDoubtful.has(test) && forDoubtful.has(entity.id)));
       if (mayReach && !chosen.has(test.id)) choose(test, basisOf(entity));
     }
+
+    const known = { store, byId, tests: recorded };
+    for (const test of reach ? await testsForLoading(view, parts, known, new Set(chosen.keys()), signal) : [])
+      if (!chosen.has(test.id)) choose(test, "possible", { score: -1 });
 
     const seen = new Set(recorded.map(entityOf));
     const unseen = entities.filter((test) => unmeasured.has(test.path) && !seen.has(test));
