@@ -41,7 +41,9 @@ function loadFailureFor({ file }: TestOutcome, { tests }: SuiteRun): TestOutcome
 export function gistOf({ message }: TestOutcome): string {
   const lines = message.split("\n").filter((line) => line.trim());
   return shorten(
-    (lines.findLast((line) => /Error\b|No module/.test(line)) ?? lines[0] ?? "").replace(/^E\s+/, "").trim(),
+    (lines.findLast((line) => /Error\b|\w(Exception|Warning): |No module/.test(line)) ?? lines[0] ?? "")
+      .replace(/^(E|INTERNALERROR>)\s+/, "")
+      .trim(),
     200,
   );
 }
@@ -152,7 +154,7 @@ export class Evidence {
     for (const test of failed) {
       const isMissing = hasCoverage(suite) && test.name && !passed.has(idOf(test)) && !again.unfinished;
       // Without coverage, a runner may be able to say which part of the same failure does not build.
-      const isUnbuilt = !test.file && !test.name && stillFailing.size > 0;
+      const isUnbuilt = !test.file && !test.name && again.tests.some((it) => !it.name && hasFailed(it));
       if (stillFailing.has(idOf(test)) || isMissing || isUnbuilt || loadFailureFor(test, again)) test.result = "broke";
       else if (!again.unfinished) test.result = "flaky";
     }
