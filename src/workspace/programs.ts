@@ -16,9 +16,10 @@ export function findPrograms(name: string, env: NodeJS.ProcessEnv, first: string
   return candidatesFor(name, env, first).filter(isExecutable);
 }
 
-/** The Python of the project's own virtual environment, or else of the active one. */
-export function environmentPython(folder: string, env: NodeJS.ProcessEnv): string | undefined {
-  const homes = [".venv", "venv", env.VIRTUAL_ENV].flatMap((home) => (home ? path.resolve(folder, home) : []));
+/** The Python of the first virtual environment in these folders, or else of the active one. */
+export function environmentPython(folders: string[], env: NodeJS.ProcessEnv): string | undefined {
+  const own = folders.flatMap((folder) => [".venv", "venv"].map((name) => path.join(folder, name)));
+  const homes = env.VIRTUAL_ENV ? [...own, path.resolve(folders[0]!, env.VIRTUAL_ENV)] : own;
   const programs = process.platform === "win32" ? "Scripts" : "bin";
   return findPrograms(
     "python",

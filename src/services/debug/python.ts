@@ -11,7 +11,7 @@ export function findPython({ settings, env }: Host, folder: string): string {
   const usual = process.platform === "win32" ? ["python", "py"] : ["python3", "python"];
   const found = chosen
     ? findProgram(/[\\/]/.test(chosen) ? path.resolve(folder, chosen) : chosen, env)
-    : (environmentPython(folder, env) ?? usual.map((name) => findProgram(name, env)).find(Boolean));
+    : (environmentPython([folder], env) ?? usual.map((name) => findProgram(name, env)).find(Boolean));
   if (found) return found;
   throw new ToolError(
     `${chosen || "Python"} was not found. Install it, or give its path in the setting codebuddy.${debugPython.key}.`,

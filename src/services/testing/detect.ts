@@ -70,7 +70,9 @@ export async function planTests(workspace: Workspace, request: TestRequest, env:
     });
   }
 
+  const upTo = (folder: string): string[] => folders.slice(folders.indexOf(folder));
   const folder =
+    (found && runner.projectAmong?.(upTo(found.folder))) ??
     found?.folder ??
     folders.find((each) => hasAny(each, "package.json") && runner.files.test("a.js")) ??
     place.root.path;
@@ -79,6 +81,7 @@ export async function planTests(workspace: Workspace, request: TestRequest, env:
   const variables = runner.files === scriptFiles && runner !== npm ? scriptVariables(folder, env) : {};
   const invocation = await runner.invocation({
     folder,
+    enclosing: upTo(folder),
     path: relative,
     isFile,
     name,

@@ -146,7 +146,10 @@ function joinResults(
   );
   for (const child of records.filter(({ kind }) => kind === "child"))
     for (const { ran } of owners.get(keyOf(child)) ?? []) addRan(ran!, child.ran ?? {});
-  const ended = records.filter(({ kind }) => kind === "test");
+  const reported = records.filter(({ kind }) => kind === "test");
+  // Each worker of a parallel run reports a file that does not load.
+  const unloaded = new Map(reported.filter(({ name }) => !name).map((record) => [record.file, record]));
+  const ended = [...unloaded.values(), ...reported.filter(({ name }) => name)];
   const probed = Map.groupBy(ended, keyOf);
   const unbuilt = plan.framework === "go" ? (report?.failures ?? []) : [];
   const cases = [

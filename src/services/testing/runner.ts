@@ -4,6 +4,8 @@ export type Framework = (typeof frameworks)[number];
 /** What to run, in a project folder that a runner has recognised. */
 export interface Selection {
   folder: string;
+  /** The folders from `folder` up to the workspace's. */
+  enclosing: string[];
   /** From `folder`, with `/`. */
   path?: string;
   isFile: boolean;
@@ -68,6 +70,8 @@ export interface Runner {
   /** The test files that are its kind. */
   files: RegExp;
   recognises(folder: string): boolean;
+  /** Of a folder that it recognises and those above it, the one to run in, if that may be another. */
+  projectAmong?(folders: string[]): string | undefined;
   invocation(selection: Selection): Invocation | Promise<Invocation>;
   /** The arguments with those added that make it write its report to `file`. */
   withReport?(argv: string[], file: string): string[];

@@ -27,18 +27,31 @@ function describe({ name, classname, file, line, message, trace }: FailedCase, f
   };
 }
 
+const configuration = ["pytest.ini", "pyproject.toml", "setup.py"];
+const projectFiles = [...configuration, "setup.cfg", "tox.ini", "requirements.txt", ".venv", "venv"];
+
+/** `folders` lead from it up to the workspace's folder. One with a configuration of its own is a project wherever it is. */
+function isInTests(folder: string, folders: string[]): boolean {
+  const names = folders.slice(folders.indexOf(folder), -1).map((each) => path.basename(each));
+  return !hasAny(folder, ...configuration) && names.some((name) => /^tests?$/.test(name));
+}
+
 export const pytest: Runner = {
   framework: "pytest",
   files: /\.py$/,
   recognises: (folder) =>
-    hasAny(folder, "pytest.ini", "pyproject.toml", "setup.py") ||
+    hasAny(folder, ...configuration) ||
     /pytest/.test(textOf(folder, "setup.cfg") + textOf(folder, "tox.ini")) ||
     // Loose test files count only where no other kind of project claims the folder.
     (!hasAny(folder, "go.mod", "Cargo.toml", "pom.xml", "__init__.py") &&
       !/^tests?$/.test(path.basename(folder)) &&
       globSync(["{test_*,*_test,conftest}.py", "{test,tests}/test_*.py"], { cwd: folder }).length > 0),
-  invocation({ folder, path: chosen, isFile, name, args, env }) {
-    const own = environmentPython(folder, env);
+  // A folder such as tests/unit has loose test files too.
+  projectAmong: (folders) =>
+    folders.find((folder) => hasAny(folder, ...projectFiles) && !isInTests(folder, folders)) ??
+    folders.find((folder) => !isInTests(folder, folders)),
+  invocation({ folder, enclosing, path: chosen, isFile, name, args, env }) {
+    const own = environmentPython(enclosing, env);
     const python = own ?? (process.platform !== "win32" && findProgram("python3", env) ? "python3" : "python");
     const installed = findProgram("pytest", env);
     // As with pipx: pytest is installed, and not for the Python on PATH.
