@@ -88,6 +88,13 @@ export class CoverageStore implements ClosablePart {
     return this.db.all(sql, file, symbol ?? null);
   }
 
+  /** The tests, set-ups and imports that ran any part of a file. */
+  testsThrough(file: string): number[] {
+    return this.db
+      .tuples<[number]>("SELECT DISTINCT test FROM parts JOIN hits ON part = id WHERE path = ?", file)
+      .flat();
+  }
+
   parts(): (PartKey & { id: number; fileHash: string })[] {
     return this.db.all("SELECT * FROM parts WHERE hash != ''");
   }

@@ -55,7 +55,7 @@ function keepersOf(view: GraphView, { nodes, dependents }: Change, hasRun: (enti
     const pattern = writeTo(variable, view.entity(variable.parentId));
     const writes = linesOf(holder)
       .slice(holder.line - 1, holder.endLine)
-      .flatMap((text, at) => (pattern?.test(text) ? holder.line + at : []));
+      .flatMap((text, at) => (text.includes(variable.name) && pattern?.test(text) ? holder.line + at : []));
     if (!writes.length || !hasRun(holder)) return false;
     if (nodes.includes(holder.id)) return true;
     const leadsOn = (id: number): boolean => chain.has(id) || [...chain.values()].some((it) => it.parentId === id);

@@ -24,8 +24,7 @@ export async function testsForLoading(
 ): Promise<Set<RecordedTest>> {
   const added = new Set<RecordedTest>();
   const byFile = Map.groupBy(tests, ({ file }) => file);
-  const recordsOf = (path: string): RecordedTest[] =>
-    [...new Set(store.hitsOf(path).map(({ test }) => test))].flatMap((id) => byId.get(id) ?? []);
+  const recordsOf = (path: string): RecordedTest[] => store.testsThrough(path).flatMap((id) => byId.get(id) ?? []);
   const testsOf = (record: RecordedTest): RecordedTest[] =>
     record.kind === "test" ? [record] : record.kind === "setup" ? (byFile.get(record.file) ?? []) : tests;
   const addOneOf = (group: RecordedTest[]): void => {
@@ -39,6 +38,8 @@ export async function testsForLoading(
   const mustLoad = new Set(parts.map(({ path }) => path));
   for (const name of new Set(parts.flatMap(({ namesRemoved }) => namesRemoved)))
     for (const { path } of await view.project.part(wordSearch).filesWith(name, signal)) mustLoad.add(path);
+  for (const { path, symbol } of parts)
+    if (store.hitsOf(path, symbol).some(({ test }) => chosen.has(test))) mustLoad.delete(path);
   for (const path of [...mustLoad].filter(isCodeFile)) {
     const records = recordsOf(path);
     const loading = byFile.get(path) ?? records.filter(({ kind }) => kind !== "import").flatMap(testsOf);
