@@ -62,7 +62,7 @@ export async function planTests(workspace: Workspace, request: TestRequest, env:
     });
   const runner = found?.runner ?? (candidates.length === 1 ? candidates[0] : undefined);
   if (!runner) {
-    throw new ToolError(`No test runner was found for ${place.display}.`, {
+    throw new ToolError(`No test runner was found for ${place.display === "." ? "this folder" : place.display}.`, {
       advice: {
         model: `Give testPath inside the project or framework (${frameworks.join(", ")}), or use run_terminal_command.`,
         user: "Set codebuddy.testCommand to name one.",

@@ -96,7 +96,10 @@ export class Evidence {
     // Where the graph finds no test at all, the runner may.
     const unseen = own.filter((suite) => !plan.has(suite) && (!testFiles.length || !hasCoverage(suite)));
     const isQuickerWhole = runAll && testFiles.length <= maxBatch;
-    for (const suite of [...all, ...unfollowed, ...unseen, ...(isQuickerWhole ? own : [])]) plan.set(suite, {});
+    // A monorepo's script only hands on to the runners of its packages.
+    const packages = all.length && !all.some(hasCoverage) ? (await suites.ofAll(testFiles)).filter(hasCoverage) : [];
+    for (const suite of [...all, ...packages, ...unfollowed, ...unseen, ...(isQuickerWhole ? own : [])])
+      plan.set(suite, {});
     await this.measure(plan);
     if (this.causes.size || this.tests.some(({ name, result }) => !name && result !== "passed")) return;
 

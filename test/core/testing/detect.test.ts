@@ -31,3 +31,9 @@ test("a package of a monorepo uses the virtual environment at its top", async ()
   const { folder, program, root } = await plan("api/tests/test_a.py", [python, "api/pyproject.toml"]);
   expect([folder, program]).toEqual(["api", path.join(root, python)]);
 });
+
+test("a project with no configuration is known by the tests in its subfolders", async () => {
+  const root = tempFolder({ "app.py": "", "tests/unit/test_a.py": "" });
+  const workspace = new Workspace([{ name: "project", path: root }], tempFolder());
+  expect(await planTests(workspace, {}, {})).toMatchObject({ framework: "pytest", cwd: workspace.root });
+});

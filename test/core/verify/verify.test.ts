@@ -167,6 +167,18 @@ test("a test that cannot run in the copy of the base does not excuse a breakage"
   expect((await call("verify")).data).toMatchObject({ verdict: "not checked", alreadyFailing: [] });
 });
 
+test("--all measures the packages of a monorepo, whose own script gives no coverage", async () => {
+  const inPackage = Object.entries(nodeShop.files).map(([file, text]) => [`shop/${file}`, text]);
+  const files = {
+    ...Object.fromEntries(inPackage),
+    "package.json": JSON.stringify({ scripts: { test: "echo done" } }),
+  };
+  const { call } = await openShop({ ...nodeShop, files });
+  await call("verify", { all: true });
+  const { data } = await call("analyze_code", { mode: "test_impact", target: "shop/src/shop.mjs:label" });
+  expect(data.items).toMatchObject([{ name: "shop label", basis: "ran" }]);
+});
+
 test("a runner without coverage still shows what broke", async () => {
   const { call, replace } = await openShop(mochaShop);
   replace("a + b", "a - b");

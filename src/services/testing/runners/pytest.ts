@@ -36,6 +36,12 @@ function isInTests(folder: string, folders: string[]): boolean {
   return !hasAny(folder, ...configuration) && names.some((name) => /^tests?$/.test(name));
 }
 
+function hasLooseTests(folder: string): boolean {
+  // Among a JavaScript project's tests, a deeper Python file is a fixture.
+  const deeper = hasAny(folder, "package.json") ? [] : ["{test,tests}/{*,*/*}/test_*.py"];
+  return globSync(["{test_*,*_test,conftest}.py", "{test,tests}/test_*.py", ...deeper], { cwd: folder }).length > 0;
+}
+
 export const pytest: Runner = {
   framework: "pytest",
   files: /\.py$/,
@@ -45,7 +51,7 @@ export const pytest: Runner = {
     // Loose test files count only where no other kind of project claims the folder.
     (!hasAny(folder, "go.mod", "Cargo.toml", "pom.xml", "__init__.py") &&
       !/^tests?$/.test(path.basename(folder)) &&
-      globSync(["{test_*,*_test,conftest}.py", "{test,tests}/test_*.py"], { cwd: folder }).length > 0),
+      hasLooseTests(folder)),
   // A folder such as tests/unit has loose test files too.
   projectAmong: (folders) =>
     folders.find((folder) => hasAny(folder, ...projectFiles) && !isInTests(folder, folders)) ??
