@@ -7,7 +7,7 @@ import { startCore, type TestCore } from "../support/core";
 import { writeFiles } from "../support/folders";
 import { overwrite } from "../support/model-server";
 import { crowd, shop } from "../core/insight/shop";
-import { answered, button, eventually, useChat } from "./support/chat";
+import { answered, button, eventually, openThread, useChat } from "./support/chat";
 
 // The editor finds the machine's own Node, which may be too old to run TypeScript by itself.
 const loader = pathToFileURL(createRequire(import.meta.url).resolve("tsx"));
@@ -147,13 +147,12 @@ test("an annotation stays text in the hover and in its thread, takes replies, an
   await page.getByText("Annotate server/app.py:create_order").waitFor();
   await page.locator(".quick-input-box input").fill(body);
   await page.keyboard.press("Enter");
-  const glyph = page.locator(".comment-range-glyph.comment-thread").first();
-  await glyph.waitFor();
+  await page.locator(".comment-range-glyph.comment-thread").first().waitFor();
   await hoverOver("create_order", body);
   expect(await hover().innerText()).toContain("from checkout by POST /api/orders");
   expect(await hover().locator("blockquote :is(a, b, .codicon)").count()).toBe(0);
 
-  await glyph.click();
+  await openThread(editor);
   const thread = page.locator(".review-widget");
   await thread.locator(".comment-body").filter({ hasText: body }).waitFor();
   const reply = async (text: string) => {

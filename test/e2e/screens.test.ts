@@ -6,7 +6,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { initRepository, makeFolder, removeFolder } from "../support/folders";
 import { startRemote } from "../support/mcp-remote";
 import { call } from "../support/model-server";
-import { answered, button, eventually, lastAsked, useChat } from "./support/chat";
+import { answered, button, eventually, lastAsked, useChat, openThread } from "./support/chat";
 
 const cart = "export function total(n: number) {\n  return n * 2;\n}\n";
 const endings: (() => void)[] = [];
@@ -148,7 +148,7 @@ test("a half-typed reply to an annotation outlasts a rename, and is stored in it
   await editor.command("CodeBuddy: Annotate This Symbol");
   await page.getByText("Annotate web/cart.ts:total").waitFor();
   await type("In cents.");
-  await page.locator(".comment-range-glyph.comment-thread").first().click();
+  await openThread(editor);
   const thread = page.locator(".review-widget");
   await thread.locator(".comment-form :is(.review-thread-reply-button, .monaco-editor):visible").first().click();
   await page.keyboard.insertText("Never negative.");

@@ -35,6 +35,15 @@ export function eventually<T>(check: () => T | Promise<T>) {
   return vi.waitFor(check, { timeout: Number(process.env.CODEBUDDY_TEST_TIMEOUT ?? 120_000), interval: 50 });
 }
 
+/** Opens the editor's first comment thread. A click is lost if a code lens moves its line at that moment. */
+export function openThread({ page }: Editor) {
+  const comment = page.locator(".review-widget .comment-body").first();
+  return eventually(async () => {
+    if (!(await comment.isVisible())) await page.locator(".comment-range-glyph.comment-thread").first().click();
+    await comment.waitFor({ timeout: 10_000 });
+  });
+}
+
 /** A model step that answers only when the test says so. */
 export function heldStep() {
   const [reached, reply] = [Promise.withResolvers<void>(), Promise.withResolvers<Reply | string>()];
