@@ -66,9 +66,11 @@ export async function searchCode(
     git: signals.describe(chunk, needs.hunks),
     ...(isReranked && { signals: Object.fromEntries(Object.entries(values).map(([key, x]) => [key, rounded(x)])) }),
   }));
-  const matchesPath = pathMatcher(request.pathPattern);
-  if (request.pathPattern && !paging.total && !corpus.chunks.all().some(({ source }) => matchesPath(source.path)))
-    notes.push(`No indexed file is in ${request.pathPattern}. Give a folder or a glob, such as src/**/*.ts.`);
+  if (request.pathPattern && !paging.total) {
+    const matchesPath = pathMatcher(request.pathPattern);
+    if (!corpus.chunks.all().some(({ source }) => matchesPath(source.path)))
+      notes.push(`No indexed file is in ${request.pathPattern}. Give a folder or a glob, such as src/**/*.ts.`);
+  }
   const { mode, coverage } = found;
   return { results, mode, rerank: ranking.name, ...paging, coverage, notes: [...found.notes, ...notes] };
 }

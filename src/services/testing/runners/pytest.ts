@@ -27,13 +27,14 @@ function describe({ name, classname, file, line, message, trace }: FailedCase, f
   };
 }
 
+const testFolder = /^tests?$/;
 const configuration = ["pytest.ini", "pyproject.toml", "setup.py"];
 const projectFiles = [...configuration, "setup.cfg", "tox.ini", "requirements.txt", ".venv", "venv"];
 
 /** `folders` lead from it up to the workspace's folder. One with a configuration of its own is a project wherever it is. */
 function isInTests(folder: string, folders: string[]): boolean {
   const names = folders.slice(folders.indexOf(folder), -1).map((each) => path.basename(each));
-  return !hasAny(folder, ...configuration) && names.some((name) => /^tests?$/.test(name));
+  return !hasAny(folder, ...configuration) && names.some((name) => testFolder.test(name));
 }
 
 function hasLooseTests(folder: string): boolean {
@@ -50,7 +51,7 @@ export const pytest: Runner = {
     /pytest/.test(textOf(folder, "setup.cfg") + textOf(folder, "tox.ini")) ||
     // Loose test files count only where no other kind of project claims the folder.
     (!hasAny(folder, "go.mod", "Cargo.toml", "pom.xml", "__init__.py") &&
-      !/^tests?$/.test(path.basename(folder)) &&
+      !testFolder.test(path.basename(folder)) &&
       hasLooseTests(folder)),
   // A folder such as tests/unit has loose test files too.
   projectAmong: (folders) =>
