@@ -16,10 +16,12 @@ def code_of(page: Path) -> str:
     return html.unescape(re.sub(r'<[^>]*>', '', LINK.sub('\x01\\1\x02\\2\x03', code)))
 
 
-def in_trait(code: str, line: int) -> bool:
-    """Whether the nearest unindented line above opens a trait."""
-    openers = re.findall(r'^(?:pub\S* )?(?:unsafe )?(trait|impl|fn|mod)\b', '\n'.join(code.split('\n')[:line]), flags=re.M)
-    return openers[-1:] == ['trait']
+def in_trait(file: str, line: int) -> bool:
+    """Whether the nearest block that opens above a line, and is indented less, is a trait."""
+    *above, own = (crate / 'src' / file).read_text().split('\n')[:line]
+    indent = len(own) - len(own.lstrip())
+    openers = re.findall(r'^( *)(?:pub(?:\([^)]*\))? )?(?:unsafe )?(trait|impl|fn|mod)\b', '\n'.join(above), flags=re.M)
+    return [word for spaces, word in openers if len(spaces) < indent][-1:] == ['trait']
 
 
 with tempfile.TemporaryDirectory() as target:
@@ -39,7 +41,7 @@ for file, code in sources.items():
         target_file = local and (posixpath.normpath(posixpath.join(posixpath.dirname(file), local[1])) if local[1] else file)
         lines = sources[target_file].split('\n')[int(local[2]) - 1:int(local[3] or local[2])] if target_file in sources else []
         declared = re.search(rf'\bfn (?:\x01[^\x02]*\x02)?{name}\b', '\n'.join(lines))
-        if declared and not in_trait(sources[target_file], int(local[2])):
+        if declared and not in_trait(target_file, int(local[2])):
             truth.add((posixpath.join('src', file), name, posixpath.join('src', target_file)))
         elif href is None or local or 'trait.' in href:
             other.add((posixpath.join('src', file), name))  # inside a macro, switched off, or through a trait

@@ -9,10 +9,12 @@ const atMacro = String.raw`\b(?=[A-Z_])`;
 const decorations = [
   // `class KIT_API Gauge {`
   String.raw`(?<=\b(?:class|struct|union|enum)\s+)${macro}${macroArguments}(?=\s+(?!final\b)\w+\s*(?:final\s*)?(?:[{]|:(?!:)))`,
+  // `struct Gauge KIT_FINAL : Meter {`
+  String.raw`(?<=\b(?:class|struct)\s+\w+\s+)${macro}(?=\s*(?:[{]|:(?!:)))`,
   // `KIT_API kit_status kit_open(`, and the same after `static`
   String.raw`(?<=^[ \t]*(?:(?:static|inline|extern|virtual|friend|${macro})[ \t]+)*)${macro}${macroArguments}(?=\s+(?!return\b|else\b)[\w:<>,]+[\s*&]+[\w\s:<>,*&]*?[\w~]+\s*\((?![^;{}]*\)\s*[,)]))`,
   // `int WINAPI open(`
-  String.raw`(?<=^[ \t]*(?:\w+ )*(?!(?:return|else|static|inline|extern|const|virtual|explicit|new|struct|enum|case|throw|unsigned|typedef|do)\b)\b[a-z]\w*[ *]+)${macro}(?=\s+[a-z]\w*\s*\()`,
+  String.raw`(?<=^[ \t]*(?:\w+ )*(?!(?:return|else|static|inline|extern|const|virtual|explicit|new|struct|enum|case|throw|unsigned|typedef|do)\b)\b[a-z]\w*[ *]+)${macro}(?=\s+(?:\w+::~?\w+|[a-z]\w*)[\w:]*\s*\()`,
   // `void lock() const NOEXCEPT;` and `int count GUARDED_BY(mutex);`
   String.raw`(?<=\)\s*(?:const\s+)?)(?<!\b(?:if|for|while)\s*\(.{0,200}\)\s*|[=(,]\s*\([^()]*\)\s*|return .{0,200})${macro}${macroArguments}(?=\s*(?:[{;]|:(?!:)|= ?(?:0|default|delete)|override))`,
   String.raw`(?<=\w )(?:\w*GUARDED_BY|\w*ATTRIBUTE_\w+|\w*_UNUSED)${macroArguments}(?=\s*[;=,)])`,
@@ -22,6 +24,8 @@ const loneMacro = new RegExp(
   String.raw`${atMacro}(?<=(?:^|[;{}:/]|^#.*)\s*\n[ \t]*)${macro}${macroArguments}[ \t\r]*$(?!\s*[{,)}])`,
   "gm",
 );
+/** `DEFINE_FLAG(int, depth, 1 << 4, "…");` outside any function, whose arguments are not all expressions. */
+const declaringMacro = new RegExp(String.raw`^${macro}\((?:"(?:[^"\\\n]|\\.)*"|[^;{}"]){0,1000}?\);`, "gm");
 const directive = /^[ \t]*#(?:.*\\\r?\n)*.*/gm;
 
 export function withoutDecorations(source: string, errors: Span[]): string {
@@ -33,6 +37,9 @@ export function withoutDecorations(source: string, errors: Span[]): string {
   const code = text.replace(directive, blank);
   const blankIfCode = (found: string, at: number): string => (code[at] !== " " ? blank(found) : found);
   for (const pattern of decorations) text = text.replace(pattern, blankIfCode);
+  text = text.replace(declaringMacro, (found, at: number) =>
+    errors.some((it) => it.start < at + found.length && it.end > at) ? blankIfCode(found, at) : found,
+  );
   return text.replace(loneMacro, (found, at: number) =>
     isNearError(at, at + found.length) ? blankIfCode(found, at) : found,
   );

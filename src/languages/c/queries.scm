@@ -20,7 +20,7 @@
 (declaration declarator: (init_declarator declarator: (_) @declarator value: (_) @value)) @variable
 ; A prototype says nothing that the definition does not.
 ([(declaration declarator: (_) @ignored) (field_declaration declarator: (_) @ignored)] (#match? @ignored "^[^={]*[(][^={]*$")
-  (#not-match? @ignored "^\\w+[(]\\w*[(.\\d\"-]"))
+  (#not-match? @ignored "^\\w+[(][\\w:]*[(.\\d\"-]"))
 
 (call_expression function: (identifier) @name arguments: (_) @arguments) @call
 (call_expression function: (field_expression argument: (_) @object field: (_) @name) arguments: (_) @arguments) @call

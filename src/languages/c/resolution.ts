@@ -1,22 +1,31 @@
 import { posix } from "node:path";
-import { declaredAtTop, extensions, importedFile, inOwnFile, nearest } from "../shared/queried/resolution";
+import {
+  declaredAtTop,
+  extensions,
+  importedFile,
+  inOwnFile,
+  isForUsualPlatform,
+  nearest,
+} from "../shared/queried/resolution";
 import { Inference } from "../shared/resolve/inference";
 import { keys } from "../shared/resolve/keys";
 import { foreign, hitsOf, type Lookup } from "../shared/resolve/lookup";
 import type { Node, SourceFile } from "../shared/resolve/nodes";
 import type { GlobalName, ResolutionRules } from "../shared/resolve/rules";
-import { Flag, Op } from "../shared/terms/terms";
+import { Flag, Op, typePrefix } from "../shared/terms/terms";
 
 /** What C shares with the languages that extend it. Namespaces are looked through, and tell equal names apart. */
 export const resolution: ResolutionRules = {
   hasOverloads: true,
   indexesPointers: true,
+  isBuiltByDefault: isForUsualPlatform,
   importOf: ({ text, file }, inference) => importedFile(text, file, inference),
   packageName: (specifier) => specifier.split("/")[0] || undefined,
   global(node, inference) {
     const found = visible(node, inference);
-    if (found !== foreign || !inference.named(`@${node.text}`).length) return found;
-    return { hits: [], values: [{ kind: "package", node: node.file.module, name: node.text }] };
+    const name = node.text.replace(typePrefix, "");
+    if (found !== foreign || name === "std" || !inference.named(`@${name}`).length) return found;
+    return { hits: [], values: [{ kind: "package", node: node.file.module, name }] };
   },
   moduleMember(module, name, declared, inference) {
     if (module.kind !== "package") return declared;

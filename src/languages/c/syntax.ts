@@ -10,7 +10,7 @@ export const syntax: QuerySyntax = {
   prepare: withoutDecorations,
   imports: (text) => [{ specifier: /["<]([^">]*)/.exec(text)?.[1] ?? "" }],
   isExported: (prefix) => !isStatic(prefix),
-  isFileLocal: (prefix) => isStatic(prefix) && !/\binline\b/i.test(prefix),
+  isFileLocal: (prefix) => prefix.startsWith("#") || (isStatic(prefix) && !/\binline\b/i.test(prefix)),
   isTest: (prefix, { name }, isTestFile) =>
     /^(TYPED_)?TEST(_[FP])?\(/.test(prefix) || (isTestFile && /^test/i.test(name)),
 

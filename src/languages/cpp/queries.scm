@@ -2,6 +2,7 @@
 (class_specifier name: (_) @name body: (_)) @class
 (_ name: (_) (base_class_clause [(type_identifier) (qualified_identifier) (template_type)] @base) body: (_)) @class
 (alias_declaration name: (_) @name type: (_) @type) @alias
+(namespace_alias_definition name: (_) @name "=" . (_) @type) @alias
 (field_declaration type: (_) @result declarator: (_) @declarator default_value: (number_literal)
   (#match? @declarator "^[*&\\s]*\\w+\\s*[(]")) @function
 ; GoogleTest's `TEST(Suite, Name) {…}`.
@@ -10,6 +11,9 @@
   (#match? @_macro "^(TYPED_)?TEST(_[FP])?$"))
 (optional_parameter_declaration type: (_) @type declarator: (_)? @declarator) @parameter
 (template_parameter_list) @ignored
+(template_declaration parameters: (_ [(type_parameter_declaration (type_identifier) @generic) (optional_type_parameter_declaration name: (_) @generic)
+  (parameter_declaration declarator: (identifier) @generic)])
+  [(class_specifier body: (_)) @class (struct_specifier body: (_)) @class (function_definition) @function (alias_declaration) @alias])
 
 (lambda_expression body: (_) @body) @lambda
 (lambda_expression body: (compound_statement (return_statement (_) @value))) @lambda

@@ -10,6 +10,7 @@ export const syntax: QuerySyntax = {
   queries: c.queries + queries,
   self: ["this"],
   hasImplicitReceiver: true,
+  qualifiersAreTypes: true,
   types: {
     transparent:
       /^((unique|shared|weak|auto|intrusive)_ptr|optional|atomic|reference_wrapper|function|scoped_refptr|StatusOr)$/,

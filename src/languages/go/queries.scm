@@ -33,6 +33,9 @@
 (var_spec name: (identifier) @name type: (_)? @type) @variable
 (var_spec value: (expression_list (_) @value)) @variable
 (const_spec name: (identifier) @name type: (_)? @type) @variable
+(const_spec value: (expression_list (_) @value)) @variable
+; A constant that gives no value repeats the type of the one that does.
+(const_declaration (const_spec type: (_) @type value: (_) @_first) (const_spec !value) @variable (#match? @_first "iota"))
 (short_var_declaration left: (expression_list (identifier) @name)) @variable
 (short_var_declaration right: (expression_list (_) @value)) @variable
 (range_clause left: (expression_list (identifier) @name) right: (_) @each) @variable
@@ -50,6 +53,8 @@
 (func_literal result: (_)? @result body: (_) @body) @lambda
 ((call_expression function: (identifier) @_f arguments: (argument_list . (_) @type)) @cast (#any-of? @_f "new" "make"))
 ((call_expression function: (identifier) @_f arguments: (argument_list . (_) @value)) @same (#eq? @_f "append"))
+(call_expression function: (parenthesized_expression (unary_expression operator: "*")) @type) @cast
+(type_conversion_expression type: [(parenthesized_type) (slice_type)] @type) @cast
 (composite_literal type: (_) @type) @new
 (type_assertion_expression type: (_) @type) @cast
 (selector_expression operand: (_) @object field: (_) @name) @member

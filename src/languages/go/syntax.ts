@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { library } from "../shared/queried/library";
 import type { QuerySyntax } from "../shared/queried/syntax";
 import queries from "./queries.scm";
 import { resolution } from "./resolution";
@@ -16,5 +17,5 @@ export const syntax: QuerySyntax = {
   isExported: (_prefix, name) => /^\p{Lu}/u.test(name),
   isTest: (_prefix, { name }, isTestFile) => isTestFile && /^(Test|Benchmark|Fuzz|Example)/.test(name),
 
-  rules: resolution,
+  rules: { ...resolution, ...library() },
 };

@@ -25,8 +25,8 @@
 
 [(block) (enhanced_for_statement) (catch_clause) (switch_rule)] @scope
 (block (return_statement (_) @value)) @scope
-(field_declaration type: (_) @type declarator: (variable_declarator name: (_) @name)) @variable
-(constant_declaration type: (_) @type declarator: (variable_declarator name: (_) @name)) @variable
+(field_declaration type: (_) @type declarator: (variable_declarator name: (_) @name value: (_)? @value)) @variable
+(constant_declaration type: (_) @type declarator: (variable_declarator name: (_) @name value: (_)? @value)) @variable
 (local_variable_declaration type: (_) @type declarator: (variable_declarator name: (_) @name value: (_)? @value) @variable)
 (enhanced_for_statement type: (_) @type name: (_) @name value: (_) @each @variable)
 (resource type: (_) @type name: (_) @name value: (_) @value) @variable
@@ -39,7 +39,8 @@
 (object_creation_expression type: (_) @type arguments: (_) @arguments) @new
 (ternary_expression consequence: (_) @value alternative: (_) @value) @same
 (cast_expression type: (_) @type) @cast
-(field_access object: (_) @object field: (_) @name) @member
+(field_access object: (_) @object field: (identifier) @name) @member
+(field_access object: (_) @type field: (this)) @cast
 (method_reference . (_) @object (identifier) @name .) @member
 (array_access array: (_) @object) @index
 

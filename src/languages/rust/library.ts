@@ -2,7 +2,7 @@
 export const described = `
 class Option<T>: Iterable<T>
   unwrap expect unwrap_or unwrap_or_default unwrap_or_else unwrap_unchecked insert get_or_insert get_or_insert_with: () -> T
-  as_ref as_mut as_deref as_deref_mut cloned copied take replace or or_else: () -> Option<T>
+  as_ref as_mut as_deref as_deref_mut as_pin_mut cloned copied take replace or or_else: () -> Option<T>
   filter inspect is_some_and is_none_or take_if: ((T) -> bool) -> Option<T>
   map: <U>((T) -> U) -> Option<U>
   and_then: <U>((T) -> Option<U>) -> Option<U>
@@ -38,7 +38,8 @@ class Iterator IntoIterator DoubleEndedIterator ExactSizeIterator IntoIter Drain
   fold try_fold: <U>(U, (U, T) -> U) -> U
   enumerate: () -> Iterator<(usize, T)>
   zip: <U>(Iterable<U>) -> Iterator<(T, U)>
-  collect: () -> List<T>
+  collect: <C>() -> C | List<T>
+  scan: <S, U>(S, (S, T) -> Option<U>) -> Iterator<U>
   as_slice as_mut_slice: () -> List<T>
 class Iter IterMut<T>: Iterator<T>
 class List Vec VecDeque LinkedList BinaryHeap HashSet BTreeSet IndexSet SmallVec ArrayVec<T>: Iterable<T>
@@ -53,6 +54,8 @@ class List Vec VecDeque LinkedList BinaryHeap HashSet BTreeSet IndexSet SmallVec
   sort_by sort_unstable_by dedup_by: ((T, T) -> bool) -> void
   binary_search_by_key: (_, (T) -> bool) -> void
   new with_capacity: () -> List<_>
+  len is_empty contains starts_with ends_with: () -> usize
+  map: <U>((T) -> U) -> List<U>
 class Map HashMap BTreeMap IndexMap<K, V>: Iterable<(K, V)>
   []: V
   get get_mut remove insert: () -> Option<V>
@@ -66,17 +69,28 @@ class MapEntry<V>
   and_modify: ((V) -> void) -> MapEntry<V>
 class RefCell Cell UnsafeCell OnceCell OnceLock<T>
   borrow borrow_mut get get_mut into_inner take replace get_or_init: () -> T
+  with_borrow with_borrow_mut: <U>((T) -> U) -> U
   new: <U>(U) -> RefCell<U>
 class Mutex RwLock<T>
   lock read write try_lock get_mut into_inner: () -> Result<T, _>
   new: <U>(U) -> Mutex<U>
 class Weak<T>
   upgrade: () -> Option<T>
-class Box Rc Arc Pin ManuallyDrop
-  new clone pin: <T>(T) -> T
+class NonNull<T>
+  as_ref as_mut as_ptr: () -> T
+  new_unchecked from: <U>(U) -> NonNull<U>
+class Poll<T>: Iterable<T>
+  Ready: (T) -> Poll<T>
+class Box Rc Arc Pin ManuallyDrop Cow
+  new new_unchecked clone pin from_raw into_raw leak Borrowed Owned: <T>(T) -> T
 class Borrow BorrowMut AsRef AsMut Into Deref<T>
   borrow borrow_mut as_ref as_mut into deref: () -> T
 replace take: <T>(T) -> T
 class Any
   clone to_owned as_ref as_mut borrow borrow_mut deref deref_mut default into_owned: () -> Self
+  project project_ref get_unchecked_mut: () -> Self
+  with: <U>((Self) -> U) -> U
+  try_with: <U>((Self) -> U) -> Result<U, _>
+  parse: <U>() -> Result<U, _>
+  downcast_ref downcast_mut: <U>() -> Option<U>
 `;

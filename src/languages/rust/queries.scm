@@ -1,4 +1,5 @@
 [(use_declaration) (mod_item !body)] @import
+((attribute_item) @import . (mod_item !body) @until (#match? @import "^#.path"))
 [(line_comment) (block_comment)] @comment
 
 (mod_item name: (_) @name body: (_) @body) @module
@@ -12,7 +13,8 @@
 (impl_item trait: (_)? @implements type: (_) @name) @extension
 ((impl_item body: (declaration_list (type_item name: (_) @_name type: (_) @element))) @extension (#eq? @_name "Item"))
 (type_item name: (_) @name type: (_) @type) @alias
-(type_parameter name: (_) @name) @typeparameter
+(associated_type name: (_) @name bounds: (trait_bounds . (_) @type)) @alias
+(type_parameter name: (_) @name default_type: (_)? @default) @typeparameter
 (const_parameter name: (_) @name) @typeparameter
 (type_parameter bounds: (trait_bounds (_) @type)) @typeparameter
 (where_predicate left: (type_identifier) @name @constraint bounds: (trait_bounds (_) @type)) @typeparameter
@@ -24,12 +26,15 @@
 (function_signature_item name: (_) @name @static return_type: (_)? @result) @function
 (_ parameters: (parameters (self_parameter) @instance)) @function
 (macro_definition name: (_) @name @suffix) @function
+; A macro that does what `?` does.
+((macro_definition) @function @unwraps (#match? @unwraps "match [$]\\w+ [{]\\s*[$\\w:]*(Ok|Some)[(]\\w+[)] => \\w+,"))
 (parameter pattern: (_) @pattern type: (_) @type) @parameter
 (closure_expression return_type: (_)? @result body: (_) @value) @lambda
 (closure_parameters [(identifier) (tuple_pattern) (reference_pattern) (mut_pattern) (ref_pattern) (struct_pattern)
   (tuple_struct_pattern) (slice_pattern) "_"] @pattern @parameter)
 
 [(block) (for_expression) (while_expression) (if_expression)] @scope
+(if_expression "if" @scope condition: [(let_condition) (let_chain)] consequence: (_) @until)
 (block (_expression) @value . "}") @scope
 (block (expression_statement . (_) @value .) . "}") @scope
 (unsafe_block (block) @value) @same
@@ -39,6 +44,9 @@
 (match_expression body: (match_block (match_arm) @value)) @match
 (match_arm pattern: (match_pattern . (_) @pattern) value: (_) @value) @scope
 (let_declaration pattern: (_) @pattern type: (_)? @type value: (_)? @value) @variable
+(let_declaration pattern: (identifier) @deferred !type !value) @variable
+((let_declaration pattern: (identifier) @deferred !type value: (_) @_empty) @variable (#match? @_empty "^(None|\\w+::(new|default)[(][)])$"))
+(assignment_expression left: (identifier) @assigned right: (_) @value) @variable
 (let_condition pattern: (_) @pattern value: (_) @value) @variable
 (for_expression pattern: (_) @pattern value: (_) @each @variable)
 
@@ -52,6 +60,7 @@
 ((call_expression function: (identifier) @_macro arguments: (arguments . (_) @value)) @list (#eq? @_macro "vec_"))
 (macro_invocation macro: (_) @name "!" @suffix) @call
 (token_tree (identifier) @call . (token_tree . "(" @tokens))
+(token_tree "fn" . (identifier) @ignored)
 (struct_expression name: (_) @type) @new
 (field_expression value: (_) @object field: (_) @name) @member
 (index_expression . (_) @object) @index

@@ -1,14 +1,19 @@
 import { posix } from "node:path";
 import { library } from "../shared/queried/library";
-import { declaredAtTop, extensions, inOwnFile, nearest } from "../shared/queried/resolution";
+import { declaredAtTop, extensions, inOwnFile, isForUsualPlatform, nearest } from "../shared/queried/resolution";
 import type { Inference } from "../shared/resolve/inference";
 import { keys } from "../shared/resolve/keys";
 import { foreign } from "../shared/resolve/lookup";
+import type { Node } from "../shared/resolve/nodes";
 import type { SourceSet } from "../shared/resolve/project";
 import type { ResolutionRules } from "../shared/resolve/rules";
 import { isOutside, notKnown, type Type } from "../shared/resolve/values";
 import { Op } from "../shared/terms/terms";
 import { described } from "./library";
+
+/** A number's own method comes before a trait's of that name. */
+const numberMethod =
+  /^[iuf](\d+|size)[.#]((wrapping|checked|saturating|overflowing)_\w+|(to|from)_(bits|[bln]e_bytes)|pow[if]?|abs|min|max|sqrt|is_(nan|finite)|(leading|trailing)_zeros|count_ones)$/;
 
 export const resolution: ResolutionRules = {
   ...library(described),
@@ -18,17 +23,28 @@ export const resolution: ResolutionRules = {
   indexMethod: "index",
   iteratorMethods: ["into_iter", "iter"],
   // A trait of the library that is implemented for one of its types adds nothing that a call by name could mean.
-  seesExtension: (_method, inference, { additions, receiver, isExact }) =>
-    additions
-      .kid(0)
-      .kids.some((base) => inference.typeOf(base).some((it) => !isOutside(it) && !it.node.file.isPrelude)) &&
-    (isExact || (additions.text.length === 1 && receiver.kind === "instance")),
+  seesExtension({ symbolId }, inference, { additions, receiver, isExact }) {
+    if (numberMethod.test(symbolId)) return false;
+    const traits = additions.kid(0).kids;
+    // Only a crate's own type can have methods without a trait, so this one is declared by a macro.
+    if (!traits.length) return isExact;
+    return (
+      (isExact || (additions.text.length === 1 && receiver.kind === "instance")) &&
+      traits.some((base) => inference.typeOf(base).some((it) => !isOutside(it) && isInScope(it.node, inference)))
+    );
+  },
+  seesPrivate: (importer, owner) =>
+    importer === owner ||
+    importer.path.startsWith(owner.path.replace(/\b(mod|lib|main)\.rs$/, "").replace(/\.rs$/, "/")),
+  isBuiltByDefault: isForUsualPlatform,
   moduleKeywords: ["crate", "super", "self"],
   folderModule: /^mod\.rs$/,
   importOf({ text, file }, inference) {
     if (text === "self") return [{ kind: "object", node: file.module }];
     if (text === "super") return parentOf(file.path, inference);
     if (text === "crate") return crateOf(file.path, inference);
+    if (text.startsWith("path "))
+      return firstModule([posix.join(posix.dirname(file.path), text.slice("path ".length))], inference);
     const name = text.replace("mod ", "");
     const [own, beside] = [
       posix.join(file.path.replace(/\.rs$/, ""), name),
@@ -64,6 +80,13 @@ export const resolution: ResolutionRules = {
   extensions,
 };
 
+/** A trait's methods can be called only where the file names it, or a star import brings it. */
+function isInScope({ file: home, text }: Node, inference: Inference): boolean {
+  const { file } = inference;
+  if (home.isPrelude) return false;
+  return file.nodes.some((node) => node.text === text) || inOwnFile({ file, text }, inference).hits.length > 0;
+}
+
 function rootOf<T extends { op: Op; kids: T[] }>(node: T): T {
   return node.op === Op.Member ? rootOf(node.kids[0]!) : node;
 }
@@ -79,10 +102,13 @@ function firstModule(paths: string[], { project, dependencies }: Inference): Typ
 
 function parentOf(path: string, inference: Inference): Type {
   const folder = posix.dirname(path.replace(/\/mod\.rs$/, ""));
-  return firstModule(
-    [`${folder}.rs`, ...["mod.rs", "lib.rs", "main.rs"].map((name) => posix.join(folder, name))],
-    inference,
-  );
+  const files = [`${folder}.rs`, ...["mod.rs", "lib.rs", "main.rs"].map((name) => posix.join(folder, name))];
+  const module = firstModule(files, inference);
+  if (module.length || folder === ".") return module;
+  // A folder with no file of its own is a `mod name { … }` further up.
+  const { members } = inference;
+  const outer = parentOf(`${folder}.rs`, inference);
+  return members.typeOf(members.find(outer, posix.basename(folder))).filter(({ kind }) => kind === "object");
 }
 
 function crateOf(path: string, inference: Inference): Type {

@@ -1,34 +1,36 @@
 import type { Imported, QuerySyntax } from "../shared/queried/syntax";
 import { Op, Term } from "../shared/terms/terms";
-import { macrosAsCalls } from "./macros";
+import { withMacrosOpened } from "./macros";
 import queries from "./queries.scm";
 import { resolution } from "./resolution";
 
 export const syntax: QuerySyntax = {
   queries,
-  prepare: macrosAsCalls,
+  prepare: withMacrosOpened,
   types: {
     transparent:
       /^(Box|Rc|Arc|Cow|Pin|Ref|RefMut|MutexGuard|RwLock(Read|Write)Guard|ManuallyDrop|Lazy(Lock|Cell)?|Future)$/,
   },
   self: ["self"],
   ownClass: ["Self"],
-  imports(text) {
+  imports(text, modules) {
     const declared = /\bmod\s+(\w+)\s*;/.exec(text)?.[1];
-    if (declared) return [{ specifier: `mod ${declared}`, as: declared }];
-    return useTree(
-      text
-        .replace(/\/\/.*/g, "")
-        .replace(/^[^]*?\buse\b/, "")
-        .match(/\w+|[{},*]/g) ?? [],
-      [],
-    );
+    const file = /^#\[path\s*=\s*"(.*?)"/.exec(text)?.[1];
+    if (declared)
+      return [{ specifier: file ? `path ${file}` : `mod ${[...modules, declared].join("/")}`, as: declared }];
+    const tokens = text
+      .replace(/\/\/.*/g, "")
+      .replace(/^[^]*?\buse\b/, "")
+      .match(/\w+|[{},*]/g);
+    return useTree(tokens ?? [], []).map((imported) => ({ ...imported, isPrivate: text.startsWith("use") }));
   },
-  qualifier(path, isInsideModule) {
-    const isOuter = path[0] === "super" && isInsideModule;
-    if (isOuter) path[0] = "self";
-    const isModule = path[0] === "crate" || path[0] === "super" || (path[0] === "self" && (path.length > 1 || isOuter));
-    return isModule ? new Term(Op.Import, path.shift()) : undefined;
+  qualifier(path, modules) {
+    if (path[0] === "crate") return new Term(Op.Import, path.shift());
+    if (path[0] === "self" && path.length > 1) path.shift();
+    else if (path[0] !== "super") return undefined;
+    let depth = modules.length;
+    for (; path[0] === "super" && depth; depth--) path.shift();
+    return modules[depth - 1] ?? new Term(Op.Import, path[0] === "super" ? path.shift() : "self");
   },
   isExported: (prefix) => /\bpub\b/.test(prefix),
   isTest: (prefix) => /#\[(\w+::)?(test|rstest|bench)\b/.test(prefix),

@@ -2,14 +2,15 @@ import { extractFile } from "../../../src/languages/extract-file";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { withoutDecorations } from "../../../src/languages/c/macros";
-import { macrosAsCalls } from "../../../src/languages/rust/macros";
+import { withMacrosOpened } from "../../../src/languages/rust/macros";
 import { createResolver } from "../../../src/languages/shared/resolve";
 import { filesOf, MemoryProject } from "./fixture";
+import { builds } from "./builds.fixtures";
 import { inference } from "./inference.fixtures";
 
 const markup = `---\nconst a = 1;\n---\n<script setup>\nfunction f() {}\n</script>\n<A v-for="x in y" @click="f" on:a={f}>{{ f() }}{#each a as b}</A>`;
 const files = [
-  ...Object.values(inference).flatMap((fixture) => filesOf(fixture.replace(/«[^»]*»/g, ""))),
+  ...Object.values({ ...inference, ...builds }).flatMap((fixture) => filesOf(fixture.replace(/«[^»]*»/g, ""))),
   ...["a.vue", "a.svelte", "a.astro", "a.html"].map((path) => [path, markup] as const),
   ["a.ipynb", JSON.stringify({ cells: [{ cell_type: "code", source: ["def f():\n", "  f()"] }] }, null, 1)] as const,
 ];
@@ -39,7 +40,7 @@ test("a damaged file is read and resolved, and its definitions stay inside it", 
 test("rewriting macros keeps every offset and line", async () => {
   const breaks = (text: string) => [text.length, ...[...text.matchAll(/\n/g)].map(({ index }) => index)];
   const property = fc.asyncProperty(damaged, fc.nat(500), async ({ text }, at) => {
-    for (const rewrite of [withoutDecorations, macrosAsCalls])
+    for (const rewrite of [withoutDecorations, withMacrosOpened])
       for (const errors of [[], [{ start: at, end: at + 5 }]])
         expect(breaks(rewrite(text, errors))).toEqual(breaks(text));
   });

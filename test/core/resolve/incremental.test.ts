@@ -1,6 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { createResolver } from "../../../src/languages/shared/resolve";
+import { builds } from "./builds.fixtures";
 import { filesOf, MemoryProject } from "./fixture";
 import { otherLanguages } from "./other-languages.fixtures";
 import { pythonFixtures } from "./python.fixtures";
@@ -51,6 +52,7 @@ const projects = Object.entries({
   TypeScript: typescriptFixtures,
   Python: pythonFixtures,
   other: otherLanguages,
+  builds: Object.fromEntries(Object.entries(builds).map(([name, fixture]) => [name, [fixture]])),
 }).flatMap(([group, fixtures]) =>
   Object.entries(fixtures).map(
     ([name, [fixture]]) => [`${group}: ${name}`, filesOf(fixture.replace(/«.*?»/g, ""))] as const,

@@ -1,10 +1,11 @@
-import { inference } from "./inference.fixtures";
 import { test } from "vitest";
+import { builds } from "./builds.fixtures";
 import { check } from "./fixture";
+import { inference } from "./inference.fixtures";
 import { otherLanguages } from "./other-languages.fixtures";
 
 test.each(Object.entries(otherLanguages))("%s: resolves imports, calls and inheritance", (_, [fixture, others]) =>
   check(fixture, others),
 );
 
-test.each(Object.entries(inference))("%s", (_, fixture) => check(fixture));
+test.each(Object.entries({ ...inference, ...builds }))("%s", (_, fixture) => check(fixture));

@@ -115,12 +115,13 @@ export abstract class Definitions extends Expressions {
 
   /** `isShared`: it has no type parameters and no bases of its own, so that one stand-in serves the whole file. */
   protected extensionOf(written: Text, isShared: boolean): Extension {
-    const aliased = this.aliases.get(written.value);
-    if (aliased && !this.aliases.has(aliased.value)) return this.extensionOf(aliased, isShared);
+    const aliased = this.aliases.get(ownerPath(written));
+    const isAlias = aliased && !this.aliases.has(ownerPath(aliased));
+    if (isAlias && !/[<[]/.test(written.value)) return this.extensionOf(aliased, isShared);
     const known = isShared ? this.extensions.get(written.value) : undefined;
     if (known) return known;
     const text = written.without(ownerNoise);
-    const path = ownerPath(written);
+    const path = ownerPath(isAlias ? aliased : written);
     const holder = classTerm(lastName(path), -1);
     const extension: Extension = { holder, owner: this.path(path, true), name: holder.text };
     const open = text.value.search(/[<[]/);

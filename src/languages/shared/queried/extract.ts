@@ -7,6 +7,7 @@ import { SiteKind } from "../terms/encoding";
 import { FileBuilder } from "../terms/file-builder";
 import {
   classTerm,
+  declaration,
   derived,
   Flag,
   link,
@@ -173,13 +174,14 @@ class QueriedFile extends Functions {
     const isPlainModule = label === "Module" && !this.language.hasImplicitReceiver;
     const isInterface = this.file.definitions[definition]?.label === "Interface";
     const holder = isPlainModule
-      ? objectTerm()
+      ? Object.assign(objectTerm(), { text: name?.text ?? "" })
       : classTerm(name?.text ?? "", definition, isInterface ? Flag.Interface : 0);
     if (name)
       for (const prefix of ["", typePrefix])
         this.declare(extended?.holder ?? this.scope.holder, prefix + name.text, holder, definition);
     this.file.inside(definition, () =>
-      this.within({}, () => {
+      // In `class Outer::Inner`, the names of `Outer` are in scope too.
+      this.within({ owner: extended?.owner }, () => {
         const typeParameters = this.typeParameters(mark);
         if (!isPlainModule) {
           holder.kids[1] = typeParameters;
@@ -280,18 +282,28 @@ class QueriedFile extends Functions {
 
   private imports(mark: Mark): void {
     const { file } = this;
-    const own = this.scope.holder?.op === Op.Object ? this.scope.holder : this.module;
-    for (const { specifier, path = [], as, isGlobal } of this.language.imports(file.text(mark))) {
+    const modules = this.modules();
+    const own = modules.at(-1) ?? this.module;
+    for (const { specifier, path = [], as, isGlobal, isPrivate } of this.language.imports(
+      file.text(mark),
+      modules.map(({ text }) => text),
+    )) {
       const holder = isGlobal ? this.globalImportsHolder() : own;
       const module = specifier === undefined ? undefined : new Term(Op.Import, specifier);
       if (module) file.site(SiteKind.Import, module, mark.start);
-      const valueOf = (prefix: string): Term => {
+      const [value, type] = ["", typePrefix].map((prefix) => {
         if (!module) return this.path(path.join("::"), prefix !== "");
         return path.reduce((object, name, at) => member(object, at === path.length - 1 ? prefix + name : name), module);
-      };
-      if (path.length) file.site(SiteKind.ImportedName, valueOf(""), mark.start);
-      if (as === "*") holder.kids[0]!.kids.push(valueOf(""));
-      else if (as) for (const prefix of ["", typePrefix]) this.declare(holder, prefix + as, valueOf(prefix), -1, 0);
+      }) as [Term, Term];
+      if (path.length) file.site(SiteKind.ImportedName, value, mark.start);
+      const flags = isPrivate ? Flag.Private : 0;
+      if (as === "*") holder.kids[0]!.kids.push(flags ? declaration(as, value, -1, flags) : value);
+      else if (as) {
+        // A private import inside a function holds for that block alone.
+        const home = isPrivate && !this.scope.holder ? undefined : holder;
+        this.declare(home, as, value, -1, flags);
+        this.declare(home, typePrefix + as, type, -1, flags);
+      }
     }
   }
 }

@@ -1,30 +1,34 @@
-import { derived, Flag, list, Op, special, term, Term, typePrefix, union, unknown } from "../terms/terms";
+import { builtin, derived, Flag, list, Op, special, term, Term, typePrefix, union, unknown } from "../terms/terms";
 import { Definitions, ownerNameOf } from "./definitions";
 import type { Mark } from "./marks";
 import { Text } from "./text";
-import { listOf } from "./type-text";
+import { functionOf, listOf } from "./type-text";
 
 /** Functions, lambdas, their parameters, and variables. */
 export abstract class Functions extends Definitions {
   /** The type that the walk is inside an extension of. */
   protected extensionName: string | undefined;
+  /** Locals that begin empty, whose type is that of what is later assigned to them. */
+  private readonly deferred = new Set<Term>();
 
   /** A bound may name a later parameter, and a `where` clause adds bounds to one that is declared already. */
   protected typeParameters(mark: Mark): Term {
     const written = mark.children.filter(({ role }) => role === "typeparameter");
-    const declared: Term[] = [];
-    for (const child of written) {
-      for (const { text } of child.part("constraint") ? [] : this.names(child)) {
-        const parameter = new Term(Op.TypeParameter, text, [unknown, unknown], 0, this.file.current);
-        this.scope.names.set(typePrefix + text, parameter).set(text, term(Op.ClassOf, parameter));
-        declared.push(parameter);
-      }
-    }
+    const names = [
+      ...mark.all("generic").map((span) => this.file.text(span)),
+      ...written.flatMap((child) => (child.part("constraint") ? [] : this.names(child).map(({ text }) => text))),
+    ];
+    const declared = names.map((name) => {
+      const parameter = new Term(Op.TypeParameter, name, [unknown, unknown], 0, this.file.current);
+      this.scope.names.set(typePrefix + name, parameter).set(name, term(Op.ClassOf, parameter));
+      return parameter;
+    });
     for (const child of written) {
       const bounds = child.all("type").map((span) => this.type(span));
       for (const { text } of this.names(child)) {
         const parameter = this.lookup(typePrefix + text);
         if (parameter.op !== Op.TypeParameter) continue;
+        if (child.part("default")) parameter.kids[1] = this.type(child.part("default"));
         const callable = bounds.find(({ op }) => op === Op.Function);
         // A parameter that is bound to a function type says no more than that type does.
         if (callable) Object.assign(parameter, { op: Op.Link, kids: [callable] });
@@ -95,6 +99,7 @@ export abstract class Functions extends Definitions {
         made.kids[1] = documented !== unknown ? documented : declared !== unknown ? declared : this.resultOf(mark);
       }),
     );
+    if (mark.part("unwraps")) made.kids = unwrapper().kids;
     if (mark.part("body")) file.definitions[definition]!.complexity = mark.all("branch").length + 1;
   }
 
@@ -185,6 +190,7 @@ export abstract class Functions extends Definitions {
 
   protected variable(mark: Mark): void {
     const { file, scope } = this;
+    if (mark.part("assigned")) return this.assignment(mark);
     const names = this.names(mark);
     const isField = mark.part("field") !== undefined;
     const holder = isField ? this.nearest("owner") : mark.part("local") ? undefined : scope.holder;
@@ -199,11 +205,7 @@ export abstract class Functions extends Definitions {
         if (child.role === "lambda" && child.end === mark.part("value")?.end) this.expected.set(child, type);
       this.visitChildren(mark);
       for (const pattern of mark.all("pattern")) {
-        const hasValue = mark.part("value") ?? mark.part("each");
-        this.bindPattern(
-          pattern,
-          type !== unknown ? type : hasValue ? this.resultOf(mark) : (this.nearest("subject") ?? unknown),
-        );
+        this.bindPattern(pattern, this.matchedBy(mark, type));
       }
       const values = names.length ? this.valuesFor(mark, names.length) : [];
       names.forEach(({ text }, at) => {
@@ -218,6 +220,25 @@ export abstract class Functions extends Definitions {
     });
   }
 
+  /** What a variable's pattern takes apart. */
+  private matchedBy(mark: Mark, type: Term): Term {
+    const value = (mark.part("value") ?? mark.part("each")) && this.resultOf(mark);
+    if (mark.part("deferred")) {
+      const open = term(Op.Union, value ?? unknown);
+      this.deferred.add(open);
+      return open;
+    }
+    if (type === unknown) return value ?? this.nearest("subject") ?? unknown;
+    // `Vec<_>` leaves the rest to the value.
+    return value && /\b_\b/.test(this.file.text(mark.part("type") ?? mark)) ? union([type, value]) : type;
+  }
+
+  private assignment(mark: Mark): void {
+    this.visitChildren(mark);
+    const variable = this.lookup(this.file.text(mark.part("assigned")!));
+    if (this.deferred.has(variable)) variable.kids.push(this.resultOf(mark));
+  }
+
   private valuesFor(mark: Mark, count: number): Term[] {
     const values = mark.all("value").map((span) => this.valueAt(span));
     const each = mark.part("each") && derived(Op.Element, this.valueAt(mark.part("each")));
@@ -227,4 +248,12 @@ export abstract class Functions extends Definitions {
       return derived(Op.Element, values[0], String(at));
     });
   }
+}
+
+/** A function that gives what an option or a result holds. */
+function unwrapper(): Term {
+  const held = new Term(Op.TypeParameter, "T", [unknown, unknown]);
+  const made = functionOf([builtin("Iterable", held)], held);
+  made.kids[2] = list([held]);
+  return made;
 }

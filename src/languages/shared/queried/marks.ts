@@ -1,11 +1,13 @@
 // A query marks nodes with a role, such as `@call`, and names their parts, such as `@name` and `@object`.
 // Patterns that give one node the same role add up, so each can stay small.
 //
-//   namespace, module, enum, class, interface   name, base, implements, embedded, type, contract, enumeration, merged
+//   namespace, module, enum, class, interface   name, base, implements, embedded, type, contract, enumeration, merged, generic
 //   extension                                   name, implements, element
-//   function                                    name, owner, receiver, result, value, body, static, instance, getter, context
+//   function                                    name, owner, receiver, result, value, body, static, instance, getter, context,
+//                                               generic, unwraps
 //   variant                                     name; a case of an enum, whose fields are its parameters
-//   parameter, variable, typeparameter, alias   name, declarator or pattern; type, value, each, field, local
+//   parameter, variable, typeparameter, alias   name, declarator or pattern; type, value, each, field, local, default;
+//                                               a deferred local takes its type from those that are assigned
 //   lambda                                      value, result
 //   match                                       subject, value; a scope or a variable inside it may have a pattern
 //   scope                                       name and type, or pattern; value

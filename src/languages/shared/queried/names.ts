@@ -1,7 +1,7 @@
 import type { Span } from "../syntax/snapshot";
 import { SiteKind } from "../terms/encoding";
 import type { FileBuilder } from "../terms/file-builder";
-import { member, Op, term, Term, typePrefix, unknown } from "../terms/terms";
+import { Flag, member, Op, term, Term, typePrefix, unknown } from "../terms/terms";
 import type { QuerySyntax } from "./syntax";
 import { lastName, separator, Text } from "./text";
 import { TypeReader } from "./type-text";
@@ -71,9 +71,10 @@ export abstract class Names {
   protected path(text: string, isType: boolean, mayBeLocal = true): Term {
     const parts = text.split(separator);
     const last = parts.length - 1;
-    const names = parts.map((part, at) => (isType && at === last ? typePrefix + part : part));
+    const isQualifier = this.language.qualifiersAreTypes && /^\w+::/.test(text);
+    const names = parts.map((part, at) => ((at === last ? isType : !at && isQualifier) ? typePrefix + part : part));
     const rest = [...names];
-    const start = this.language.qualifier?.(rest, this.isInsideModule());
+    const start = this.language.qualifier?.(rest, this.modules());
     if (start) return rest.reduce(member, start);
     if (!names[0]) return names.slice(2).reduce(member, this.global(names[1] ?? ""));
     // A variable does not hide the module in `ast::visit(ast)`.
@@ -85,8 +86,12 @@ export abstract class Names {
     return term(Op.First, found, ...packages.map((home) => member(home, names[last]!)));
   }
 
-  private isInsideModule(scope = this.scope): boolean {
-    return scope.parent !== undefined && (scope.holder?.op === Op.Object || this.isInsideModule(scope.parent));
+  /** The modules inside the file that the walk is in, the outermost first. */
+  protected modules(): Term[] {
+    const modules: Term[] = [];
+    for (let { scope } = this; scope.parent; scope = scope.parent)
+      if (scope.holder?.op === Op.Object) modules.unshift(scope.holder);
+    return modules;
   }
 
   protected isLocal(name: string): boolean {
@@ -113,8 +118,8 @@ export abstract class Names {
     if (owner) return term(Op.Super, owner);
     const places: Term[] = [];
     for (let scope: LexicalScope | undefined = this.scope; scope; scope = scope.parent) {
-      const local = mayBeLocal ? scope.names.get(name) : undefined;
-      if (local) return local;
+      const local = scope.names.get(name);
+      if (local && (mayBeLocal || local.flags & Flag.Private)) return local;
       if (scope.parent && scope.holder?.op === Op.Object) places.push(member(scope.holder, name));
       else if ((scope.self ?? scope.owner) && language.hasImplicitReceiver) places.push(member(selfOf(scope), name));
     }

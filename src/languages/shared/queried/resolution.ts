@@ -44,7 +44,17 @@ export function nearest(declarations: Node[], from: SourceFile, inference: Infer
   if (near[0]!.kid(0).op !== Op.Function)
     return hitsOf(near.toSorted((a, b) => a.file.path.length - b.file.path.length).slice(0, 1));
   const arities = new Set(near.map((declaration) => declaration.kid(0).kids[0]?.kids.length));
-  return inference.rules.hasOverloads && arities.size === near.length ? hitsOf(near) : missing;
+  const { hasOverloads, isBuiltByDefault } = inference.rules;
+  const built = new Set(near.flatMap(({ file }) => (isBuiltByDefault?.(file) ? file : [])));
+  return hasOverloads && (arities.size === near.length || built.size === 1) ? hitsOf(near) : missing;
+}
+
+const otherPlatform =
+  /(^|[/_-])(win(dows|32)?|darwin|macos|osx|\w*bsd|kqueue|sunos|solaris|aix|haiku|android|wasm\d*|wasi|mock(s|ed)?|stubs?|dummy|noop|unsupported)[/_.-]/i;
+
+/** For `isBuiltByDefault` where the build's conditions are not read. A file's name tells whether it is for Linux. */
+export function isForUsualPlatform({ path }: SourceFile): boolean {
+  return !otherPlatform.test(path);
 }
 
 /** For languages in which every file sees the names of all others. */

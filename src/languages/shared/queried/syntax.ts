@@ -15,6 +15,8 @@ export interface Imported {
   as?: string;
   /** It holds for every file of the project. */
   isGlobal?: boolean;
+  /** A star import of this file does not bring it along. */
+  isPrivate?: boolean;
 }
 
 /** A language that is read through tree-sitter queries. */
@@ -42,8 +44,8 @@ export interface QuerySyntax {
   hasFunctionalInterfaces?: boolean;
   /** Whether the type arguments of an `@owner`, as in `Bag[T]`, declare type parameters. */
   ownerDeclaresParameters?: boolean;
-  /** Reads the text of an `@import`. */
-  imports(text: string): Imported[];
+  /** Reads the text of an `@import`. `modules` names those inside the file that it stands in. */
+  imports(text: string, modules: string[]): Imported[];
   /** Whether other code may use a definition, given the text before its name. */
   isExported(prefix: string, name: string): boolean;
   isTest?(prefix: string, definition: Definition, isTestFile: boolean): boolean;
@@ -59,8 +61,10 @@ export interface QuerySyntax {
   hasBareCalls?: boolean;
   /** Whether a call's name can only mean a function, even where a variable has that name. */
   keepsFunctionsApart?: boolean;
+  /** Whether the `Mark` of `Mark::none` can only be a type or a namespace, even where a method has that name. */
+  qualifiersAreTypes?: boolean;
   /** Whether a definition with this text before its name is hidden from other files. */
   isFileLocal?(prefix: string): boolean;
   /** The start of a qualified name, where that is not an ordinary name in scope. It takes what it uses from `path`. */
-  qualifier?(path: string[], isInsideModule: boolean): Term | undefined;
+  qualifier?(path: string[], modules: Term[]): Term | undefined;
 }

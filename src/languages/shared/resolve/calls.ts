@@ -196,9 +196,13 @@ export class Calls {
       if (argument.op === Op.Object) return wanted.some(({ kind }) => kind === "object" || kind === "instance");
       // Working out a call among the arguments could lead back here, through the type that is expected of it.
       if (argument.op === Op.Call && argument.kid(1).op !== Op.Unknown) return true;
-      const given = inference
-        .typeOf(argument)
-        .filter(({ kind, node }) => kind === "instance" && !(node.file.isPrelude && inference.rules.hasFallbacks));
+      const actual = inference.typeOf(argument);
+      const isText = actual.length > 0 && actual.every((it) => isOutside(it) && /^string$/i.test(it.name ?? ""));
+      if (isText && inference.rules.hasOverloads)
+        return wanted.some((it) => (isOutside(it) && it.name !== "char") || it.node?.file.isPrelude);
+      const given = actual.filter(
+        ({ kind, node }) => kind === "instance" && !(node.file.isPrelude && inference.rules.hasFallbacks),
+      );
       const accepts = (value: Value, type: Value): boolean =>
         type.kind === "object" ||
         (type.kind === "instance" &&
@@ -232,6 +236,13 @@ export class Calls {
     const { inference } = this;
     const owner = made?.kind === "class" ? made.node : undefined;
     const own = owner ? inference.hierarchy.typeParameters(owner) : (callee?.node.kid(2).kids ?? []);
+    const outer = callee?.bindings;
+    /** A class's parameter in `Wrapper::new(item)`, where no instance says what it is. */
+    const isLeftOpen = (parameter: Node | "self"): boolean =>
+      Boolean(inference.rules.hasFallbacks) &&
+      parameter !== "self" &&
+      call.kid(0).op === Op.Member &&
+      inference.typeOf(call.kid(0).kid(0)).some(({ kind, isSelf }) => kind === "class" && !isSelf);
     const inferred = remembering((parameter) => {
       if (parameter === "self") return undefined;
       const position = own.indexOf(parameter);
@@ -245,7 +256,7 @@ export class Calls {
         const given = callee.node.kid(0).kids.includes(parameter) ? this.argumentsFor(callee, parameter, call) : [];
         return given.length ? unionOf(given, (argument) => inference.typeOf(argument)) : undefined;
       }
-      if (position < 0 && !inference.rules.hasProtocols) return undefined;
+      if (position < 0 && !inference.rules.hasProtocols && !isLeftOpen(parameter)) return undefined;
       const type = inferParameter(parameter, callee, call, made, inference);
       if (type.length || position < 0) return type.length ? type : undefined;
       const fallback = inference.partOf(callee, parameter.kid(1));
@@ -253,11 +264,10 @@ export class Calls {
     });
     if (made)
       return (parameter) => (parameter === "self" ? undefined : (inferred(parameter) ?? made.bindings?.(parameter)));
-    const outer = callee!.bindings;
     // The function's own parameters come first: it may be calling itself.
     return outer
       ? (parameter) =>
-          own.includes(parameter as Node)
+          own.includes(parameter as Node) || isLeftOpen(parameter)
             ? (inferred(parameter) ?? (inference.rules.hasFallbacks ? outer(parameter) : undefined))
             : (outer(parameter) ?? inferred(parameter))
       : inferred;

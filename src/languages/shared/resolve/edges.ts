@@ -31,7 +31,7 @@ export class EdgeFinder {
   run(): ResolvedFile {
     this.inference.file.eachSite((kind, node, place) => {
       this.site = place;
-      this.inference.beginSite();
+      this.inference.beginSite(place.source);
       this.visit(kind, node);
     });
     this.packageImports();
@@ -71,7 +71,9 @@ export class EdgeFinder {
     const targets = withoutOverloads(targetsOf(callee, inference, true, call));
     const { isBuiltByDefault } = inference.rules;
     const built =
-      isBuiltByDefault && targets.length > 1 ? targets.filter(({ node }) => isBuiltByDefault(node.file)) : [];
+      isBuiltByDefault?.(inference.file) && targets.length > 1
+        ? targets.filter(({ node, tier }) => tier !== "inferred" && isBuiltByDefault(node.file))
+        : [];
     for (const target of targets) {
       const tier = built.length && !built.includes(target) ? "inferred" : target.tier;
       this.add(isAccessor(target) ? "USAGE" : "CALLS", target.node, tier);

@@ -38,6 +38,8 @@ export class Inference {
   readonly hierarchy = new Hierarchy(this);
   readonly members = new Members(this);
   readonly calls = new Calls(this);
+  /** The definition that the present site is in. */
+  source = -1;
   private readonly types = new Map<Node, Type>();
   private readonly declarationsMet = new Map<SourceFile, Set<string>>();
   private readonly family: string;
@@ -58,7 +60,8 @@ export class Inference {
     return file && rules && new Inference(project, rules, file);
   }
 
-  beginSite(): void {
+  beginSite(source = -1): void {
+    this.source = source;
     this.steps = stepsPerSite;
   }
 
@@ -236,6 +239,7 @@ export class Inference {
       case "variableClass":
         return [{ ...value, kind: "variable" }];
       case "literal":
+      case "package":
         return [value];
       case "instance":
       case "function":

@@ -80,6 +80,13 @@ export class Members {
     const lookups: Lookup[] = [];
     for (let at = 0; at < type.length; at++) {
       const written = type[at]!;
+      // A function may share its name with a module.
+      if (
+        written.kind === "function" &&
+        this.inference.rules.hasFallbacks &&
+        type.some(({ kind }) => kind === "object")
+      )
+        continue;
       if (!isVariable(written)) lookups.push(this.inValue(written, name, written));
       else {
         for (const value of this.inference.concrete([written]))
@@ -151,13 +158,25 @@ export class Members {
     const isModule = node === node.file.module;
     if (isModule) this.inference.dependOn(node.file, "", keys.header);
     if (!node.kid(0).kids.length || this.searching.has(node) || (isModule && name === "default")) return missing;
+    const { rules } = this.inference;
+    const importer = [...this.searching].at(-1) ?? node;
     this.searching.add(node);
     let result = missing;
     for (const spread of node.kid(0).kids) {
+      if (
+        spread.op === Op.Declaration &&
+        spread.flags & Flag.Private &&
+        rules.seesPrivate?.(importer.file, node.file) === false
+      )
+        continue;
       const found = this.find(this.inference.partOf(value, spread), name);
-      if (found.hits.some(({ declaration }) => declaration.flags & Flag.Private)) continue;
-      if (found.hits.length || (found.values.length && !isFound(result))) result = found;
-      if (found.hits.length) break;
+      const isHidden = ({ declaration }: Hit): boolean =>
+        Boolean(declaration.flags & Flag.Private) && !rules.seesPrivate?.(node.file, declaration.file);
+      if (found.hits.some(isHidden)) continue;
+      if (found.hits.length) result = result.hits.length ? merged([result, found]) : found;
+      else if (found.values.length && !isFound(result)) result = found;
+      // Where code is compiled on conditions, another star may bring the same name for another platform.
+      if (found.hits.length && !rules.isBuiltByDefault) break;
     }
     this.searching.delete(node);
     return result;

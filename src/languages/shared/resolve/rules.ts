@@ -53,6 +53,8 @@ export interface ResolutionRules {
   importsFiles?: boolean;
   /** Of several definitions that a call may mean, whether this one is part of an ordinary build. */
   isBuiltByDefault?(file: SourceFile): boolean;
+  /** Whether a star import in one file takes what another keeps private. */
+  seesPrivate?(importer: SourceFile, owner: SourceFile): boolean;
   /** Words that begin a path of modules without an import, and that `importOf` takes. */
   moduleKeywords?: string[];
   /** The names of the files that stand for their folder. */

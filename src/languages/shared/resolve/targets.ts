@@ -1,9 +1,8 @@
 import type { Tier } from "../facts";
 import { Flag, Op } from "../terms/terms";
 import type { Inference } from "./inference";
-import type { Hit } from "./lookup";
 import type { Node } from "./nodes";
-import type { Value } from "./values";
+import { overloadsFor } from "./overloads";
 
 /** A declaration that has a definition. */
 export interface Target {
@@ -38,8 +37,17 @@ export function targetsOf(start: Node, inference: Inference, throughAliases: boo
       case Op.Global:
       case Op.Member: {
         const { hits } = inference.members.lookUp(node);
-        for (const hit of inference.rules.hasOverloads ? overloadsFor(call, hits, inference) : hits)
-          visit(hit.declaration, isQualified || hit.receiver !== undefined, hits.length === 1);
+        const found = targets.length;
+        const { meant, possible = [] } = inference.rules.hasOverloads
+          ? overloadsFor(call, hits, inference)
+          : { meant: hits };
+        for (const hit of meant) visit(hit.declaration, isQualified || hit.receiver !== undefined, hits.length === 1);
+        if (hits.length && standsInForLibrary(node, inference))
+          for (const target of targets.slice(found)) target.tier = "inferred";
+        for (const { declaration } of possible) {
+          inference.dependOn(declaration.file, declaration.text);
+          if (!seen.includes(declaration)) targets.push({ node: declaration, tier: "inferred" });
+        }
         return;
       }
       case Op.Import: {
@@ -60,24 +68,9 @@ export function targetsOf(start: Node, inference: Inference, throughAliases: boo
   return targets;
 }
 
-/** Of several functions with one name, those that a call may mean. Hits come nearest class first. */
-function overloadsFor(call: Node | undefined, hits: Hit[], { calls }: Inference): Hit[] {
-  const functions = hits.filter(({ declaration }) => declaration.kid(0).op === Op.Function);
-  // A field and a method may share a name, and only a call means the method.
-  if (!call && functions.length < hits.length) return hits.filter((hit) => !functions.includes(hit));
-  const arity = ({ declaration }: Hit): number => declaration.kid(0).kid(0).kids.length;
-  if (!call) return hits.filter((hit, at) => hits.findIndex((other) => arity(other) === arity(hit)) === at);
-  if (functions.length < 2) return functions.length && call.op === Op.Call ? functions : hits;
-  const fitting = functions.filter((hit) => calls.takes(calleeOf(hit), call));
-  const best = fitting.length > 1 ? fitting.find((hit) => calls.suits(calleeOf(hit), call)) : undefined;
-  return [best ?? fitting[0] ?? functions[0]!];
-}
-
-function calleeOf({ declaration, receiver }: Hit): Value {
-  const node = declaration.kid(0);
-  return {
-    kind: "function",
-    node,
-    receiver: node.flags & Flag.Bound && receiver?.kind !== "class" ? receiver : undefined,
-  };
+/** Whether a path leads through a name that one build defines and another, the usual one, takes from a library. */
+function standsInForLibrary(node: Node, inference: Inference): boolean {
+  if (node.op !== Op.Member || !inference.rules.isBuiltByDefault) return false;
+  const kinds = inference.typeOf(node.kid(0)).map(({ kind }) => kind);
+  return kinds.includes("external") && (kinds.includes("class") || kinds.includes("object"));
 }
