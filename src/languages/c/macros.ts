@@ -14,14 +14,14 @@ const decorations = [
   // `KIT_API kit_status kit_open(`, and the same after `static`
   String.raw`(?<=^[ \t]*(?:(?:static|inline|extern|virtual|friend|${macro})[ \t]+)*)${macro}${macroArguments}(?=\s+(?!return\b|else\b)[\w:<>,]+[\s*&]+[\w\s:<>,*&]*?[\w~]+\s*\((?![^;{}]*\)\s*[,)]))`,
   // `int WINAPI open(`
-  String.raw`(?<=^[ \t]*(?:\w+ )*(?!(?:return|else|static|inline|extern|const|virtual|explicit|new|struct|enum|case|throw|unsigned|typedef|do)\b)\b[a-z]\w*[ *]+)${macro}(?=\s+(?:\w+::~?\w+|[a-z]\w*)[\w:]*\s*\()`,
+  String.raw`(?<=^[ \t]*(?:[\w[\]]+ )*(?:\w+::)*(?!(?:return|else|static|inline|extern|const|virtual|explicit|new|struct|enum|case|throw|unsigned|typedef|do)\b)\b[a-z]\w*[ *]+)${macro}(?=\s+(?:operator\b|(?:\w+::~?\w+|[a-z]\w*)[\w:]*\s*\())`,
   // `void lock() const NOEXCEPT;` and `int count GUARDED_BY(mutex);`
   String.raw`(?<=\)\s*(?:const\s+)?)(?<!\b(?:if|for|while)\s*\(.{0,200}\)\s*|[=(,]\s*\([^()]*\)\s*|return .{0,200})${macro}${macroArguments}(?=\s*(?:[{;]|:(?!:)|= ?(?:0|default|delete)|override))`,
   String.raw`(?<=\w )(?:\w*GUARDED_BY|\w*ATTRIBUTE_\w+|\w*_UNUSED)${macroArguments}(?=\s*[;=,)])`,
 ].map((source) => new RegExp(atMacro + source, "gm"));
 /** `KIT_BEGIN_NAMESPACE` or `Q_OBJECT`, alone on its line. */
 const loneMacro = new RegExp(
-  String.raw`${atMacro}(?<=(?:^|[;{}:/]|^#.*)\s*\n[ \t]*)${macro}${macroArguments}[ \t\r]*$(?!\s*[{,)}])`,
+  String.raw`${atMacro}(?<=(?:^|[;{}:/]|^[ \t]*(?:#.*|//.*|${macro}))\s*\n[ \t]*)${macro}${macroArguments}[ \t\r]*$(?!\s*[{,)}])`,
   "gm",
 );
 /** `DEFINE_FLAG(int, depth, 1 << 4, "…");` outside any function, whose arguments are not all expressions. */
@@ -41,8 +41,15 @@ export function withoutDecorations(source: string, errors: Span[]): string {
     errors.some((it) => it.start < at + found.length && it.end > at) ? blankIfCode(found, at) : found,
   );
   return text.replace(loneMacro, (found, at: number) =>
-    isNearError(at, at + found.length) ? blankIfCode(found, at) : found,
+    isNearError(at, codeAfter(source, at + found.length)) ? blankIfCode(found, at) : found,
   );
+}
+
+const spaceAndComments = /(?:\s|\/\/.*|\/\*[^]*?\*\/)*/y;
+
+function codeAfter(source: string, at: number): number {
+  spaceAndComments.lastIndex = at;
+  return at + spaceAndComments.exec(source)![0].length;
 }
 
 function isIncludeGuard(source: string, start: number, end: number): boolean {

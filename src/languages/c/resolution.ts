@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import {
+  additionsTo,
   declaredAtTop,
   extensions,
   importedFile,
@@ -30,16 +31,29 @@ export const resolution: ResolutionRules = {
   moduleMember(module, name, declared, inference) {
     if (module.kind !== "package") return declared;
     const node = { text: name, file: module.node.file };
-    const found = visible(node, inference, module.name);
-    return found === foreign ? inference.rules.global(node, inference) : found;
+    const { members } = inference;
+    const isMember = (declaration: Node): boolean =>
+      members.declaredIn(declaration.file.module, `${module.name}::${name}`)?.some((it) => it.kid(0) === declaration) ??
+      false;
+    // `int kit::open() {…}` reads like a method of a class.
+    const outOfLine = additionsTo(module.name!, inference).flatMap(
+      (pair) => members.declaredIn(pair.kid(1), name) ?? [],
+    );
+    if (outOfLine.length) return hitsOf(outOfLine);
+    // An inline namespace, a `using` or a macro may stand between a namespace and its member.
+    for (const isInside of [isMember, ({ file }: Node) => file.namespaces.includes(module.name!)]) {
+      const found = visible(node, inference, isInside);
+      if (found !== foreign) return found;
+    }
+    return inference.rules.global(node, inference);
   },
   extensions,
 };
 
 /** A file's own, else what it includes, else what the linker would find. */
-function visible(node: GlobalName, inference: Inference, namespace?: string): Lookup {
-  const isInside = (file: SourceFile): boolean => !namespace || file.namespaces.includes(namespace);
-  const own = isInside(node.file) ? inOwnFile(node, inference) : foreign;
+function visible(node: GlobalName, inference: Inference, isInside = (_declaration: Node): boolean => true): Lookup {
+  const inFile = inOwnFile(node, inference);
+  const own = { ...inFile, hits: inFile.hits.filter(({ declaration }) => isInside(declaration)) };
   const isFunction = (declaration: Node): boolean => declaration.kid(0).op === Op.Function;
   // The linker joins the overloads of a function that stand in several files.
   const mayHaveOverloads =
@@ -47,7 +61,7 @@ function visible(node: GlobalName, inference: Inference, namespace?: string): Lo
     own.hits.every(({ declaration }) => isFunction(declaration) && !(declaration.flags & Flag.Private));
   if (own.hits.length && !mayHaveOverloads) return own;
   const others = declaredAtTop(node.text, inference, ({ path }) => path !== node.file.path, undefined, true).filter(
-    ({ file }) => isInside(file),
+    isInside,
   );
   if (!others.length) return own.hits.length ? own : foreign;
   const headers = includedBy(node.file, inference);

@@ -1,4 +1,4 @@
-(namespace_definition name: [(namespace_identifier) @name (nested_namespace_specifier (namespace_identifier) @name)]) @namespace
+(namespace_definition name: [(namespace_identifier) @name (nested_namespace_specifier (namespace_identifier) @name)] body: (_) @listed) @namespace
 (class_specifier name: (_) @name body: (_)) @class
 (_ name: (_) (base_class_clause [(type_identifier) (qualified_identifier) (template_type)] @base) body: (_)) @class
 (alias_declaration name: (_) @name type: (_) @type) @alias

@@ -8,6 +8,11 @@ import queries from "./queries.scm";
 export const syntax: QuerySyntax = {
   ...c,
   queries: c.queries + queries,
+  // A namespace that a macro opens, as in `#define KIT_BEGIN namespace kit {`.
+  markers: (source) =>
+    (source.match(/^[ \t]*#[ \t]*define\b(?:.*\\\r?\n)*.*/gm) ?? []).flatMap(
+      (line) => line.match(/(?<=\bnamespace )\w+(?= *\{)/g) ?? [],
+    ),
   self: ["this"],
   hasImplicitReceiver: true,
   qualifiersAreTypes: true,

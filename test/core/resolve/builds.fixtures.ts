@@ -79,6 +79,7 @@ export const builds: Record<string, string> = {
         fn «=shared»shared() {}
     }
     mod io;
+    type Outcome<T> = std::result::Result<T, ()>;
     mod list { pub struct List; impl List { pub fn «=empty»empty() {} } }
     fn list() { use crate::list::List; List::«empty»empty(); }
     trait Offset { fn wrapping_add(self, other: Self) -> Self; fn widen(self); }
@@ -88,7 +89,11 @@ export const builds: Record<string, string> = {
     use super::keys;
     pub fn «=greet»greet() { keys::«make»make(); super::«shared»shared(); }
     // file: src/client/keys.rs
+    use crate::Outcome;
     pub fn «=make»make() {}
+    trait Retry { fn retry(self); }
+    impl<T> Retry for Outcome<T> { fn «=retry»retry(self) {} }
+    fn load(outcome: Outcome<u8>) { outcome.«retry»retry(); }
     // file: src/io/mod.rs
     pub use self::imp::Error;
     #[cfg(not(feature = "std"))]
@@ -99,8 +104,32 @@ export const builds: Record<string, string> = {
     // file: src/io/core.rs
     pub struct Error;
     impl Error { pub fn «=new»new() {} }`,
+  "C++: one name in several namespaces": `
+    // file: file.h
+    #define KIT_BEGIN namespace impl {
+    namespace kit { struct File { void «=seek»seek() {} }; }
+    // Helpers
+    KIT_BEGIN
+    KIT_API size_t «=size»size(const char* text) { return 0; }
+    KIT_END
+
+    // file: file.cc
+    int kit::«=open»open() { return 0; }
+    // file: audio/file.h
+    #include "../file.h"
+    namespace kit { namespace audio {
+    struct File : kit::File { void «=play»play() { «seek»seek(); impl::«size»size(""); kit::«open»open(); } };
+    } }
+    void run(kit::audio::File& song) { song.«play»play(); song.«seek»seek(); }`,
   "C++: macros beside a name, and the standard namespace": `
     // file: pool.h
+    #pragma once
+    KIT_NS_BEGIN
+
+    /** ${"A long comment. ".repeat(20)}*/
+    class KIT_API Note {
+      [[noreturn]] static std::string KIT_API fail(int code);
+    };
     namespace std { struct Hash {}; }
     struct Base { void «=lock»lock() {} };
     struct Pool KIT_FINAL : private Base { bool next(); void run(); };

@@ -39,6 +39,8 @@ export abstract class Definitions extends Expressions {
   protected readonly module = objectTerm();
   /** What the file's top-level type aliases stand for. */
   protected readonly aliases = new Map<string, Text>();
+  /** The innermost `@listed` namespace that the walk is in. The file declares its members once more, as `name::member`. */
+  protected namespaceName: string | undefined;
   private readonly extensions = new Map<string, Extension>();
 
   /** A mark's `@name`s, and the names in its C-style `@declarator`s. */
@@ -105,6 +107,8 @@ export abstract class Definitions extends Expressions {
     flags: number = Flag.Typed,
   ): void {
     const declared = declaration(name, value, definition, flags);
+    if (holder === this.module && this.namespaceName)
+      holder.kids.push(declaration(`${this.namespaceName}::${name}`, declared));
     if (holder) holder.kids.push(declared);
     else {
       const early = this.scope.names.get(name);

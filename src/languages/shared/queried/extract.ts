@@ -92,8 +92,7 @@ class QueriedFile extends Functions {
   protected visit(mark: Mark): void {
     switch (mark.role) {
       case "namespace":
-        this.namespaces.push(...mark.all("name").map((name) => this.file.text(name).replaceAll("\\", ".")));
-        return this.visitChildren(mark);
+        return this.namespace(mark);
       case "import":
         return this.imports(mark);
       case "class":
@@ -126,6 +125,15 @@ class QueriedFile extends Functions {
       default:
         this.expression(mark);
     }
+  }
+
+  private namespace(mark: Mark): void {
+    const names = mark.all("name").map((name) => this.file.text(name).replaceAll("\\", "."));
+    const outer = this.namespaceName;
+    this.namespaces.push(...names);
+    if (mark.part("listed")) this.namespaceName = names.at(-1);
+    this.visitChildren(mark);
+    this.namespaceName = outer;
   }
 
   private block(mark: Mark): void {

@@ -1,7 +1,8 @@
 // A query marks nodes with a role, such as `@call`, and names their parts, such as `@name` and `@object`.
 // Patterns that give one node the same role add up, so each can stay small.
 //
-//   namespace, module, enum, class, interface   name, base, implements, embedded, type, contract, enumeration, merged, generic
+//   namespace, module, enum, class, interface   name, base, implements, embedded, type, contract, enumeration, merged, generic,
+//                                               listed
 //   extension                                   name, implements, element
 //   function                                    name, owner, receiver, result, value, body, static, instance, getter, context,
 //                                               generic, unwraps

@@ -69,15 +69,20 @@ export function sharedGlobal(node: GlobalName, inference: Inference): Lookup {
       );
 }
 
+/** Each pair of a written owner with this name and a class of what a file adds to it. */
+export function additionsTo(owner: string, inference: Inference, isVisible = (_path: string): boolean => true): Node[] {
+  const name = extensionPrefix + owner;
+  return [...new Set(inference.named(name).map(({ path }) => path))]
+    .filter(isVisible)
+    .flatMap((path) => inference.members.declaredIn(inference.project.source(path)!.module, name) ?? [])
+    .map((declaration) => declaration.kid(0));
+}
+
 /** The members that any file adds to a class from outside it. */
-export function extensions(owner: Node, inference: Inference, isVisible = (_path: string): boolean => true): Node[] {
+export function extensions(owner: Node, inference: Inference, isVisible?: (path: string) => boolean): Node[] {
   if (owner.definition < 0) return [];
-  const name = extensionPrefix + owner.text;
   return (
-    [...new Set(inference.named(name).map(({ path }) => path))]
-      .filter(isVisible)
-      .flatMap((path) => inference.members.declaredIn(inference.project.source(path)!.module, name) ?? [])
-      .map((declaration) => declaration.kid(0))
+    additionsTo(owner.text, inference, isVisible)
       .filter((pair) =>
         inference.typeOf(pair.kid(0)).some(({ kind, node }) => kind === "class" && isSameClass(node, owner, inference)),
       )

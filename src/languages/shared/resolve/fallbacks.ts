@@ -3,7 +3,7 @@ import { extensionPrefix, Flag, Op } from "../terms/terms";
 import type { Inference } from "./inference";
 import { missing, type Hit, type Lookup } from "./lookup";
 import type { Node } from "./nodes";
-import { isOutside, outsideType, type Type, type Value } from "./values";
+import { classesOf, isOutside, outsideType, type Type, type Value } from "./values";
 
 /** Types that no other descends from. */
 const finalType = /^(str(ing)?|u?int\d*|[iuf]\d+|[iu]size|long|double|float|bool(ean)?|char|byte)$/i;
@@ -76,7 +76,9 @@ function extensionMethods(value: Value, name: string, receiver: Value, inference
 
 /** The ancestors of a library's type are not known, so it is likely to fit any other that can have descendants. */
 function fitOf(value: Value, type: Node, extended: string, inference: Inference): "exact" | "likely" | undefined {
-  const [wanted] = inference.typeOf(type);
+  const [named] = inference.typeOf(type);
+  const [wanted] = named?.kind === "alias" ? classesOf(inference.partOf(named, named.node.kid(0))) : [named];
+  if (named?.kind === "alias" && wanted?.kind !== "class") return undefined;
   if (wanted?.kind === "variable") return "likely";
   if (wanted && !isOutside(wanted) && !wanted.node.file.isPrelude) return undefined;
   if (wanted?.kind === "class" && inference.hierarchy.descendsFrom(value, wanted.node)) return "exact";
