@@ -41,13 +41,14 @@ How far the output of \`codebuddy export calls\` agrees with a compiler or type 
 the baseline. Neither tool has a build or installed dependencies.
 [bench/call-graph](../../bench/call-graph/README.md) has the corpora, the truth and the rules of scoring.
 
-All of these packages have been used to find kinds of miss, so expect less on other code, most of all in Rust and C++.`,
+The misses of a package that is marked *unseen* have never been read. The others have been used to find kinds of miss,
+so expect less on other code: most of all in Rust and C++ that is made by macros or chosen by build conditions.`,
 
   async run() {
     const peer = await installPeer();
     const corpora = JSON.parse(readFileSync(path.join(callGraphFolder, "corpora.json"), "utf8"));
     const rows: Row[] = [];
-    for (const [name, { version }] of Object.entries<any>(corpora)) {
+    for (const [name, { version, isUnseen }] of Object.entries<any>(corpora)) {
       const scratch = mkdtempSync(path.join(os.tmpdir(), "call-graph-"));
       try {
         const folder = path.join(scratch, name);
@@ -56,7 +57,7 @@ All of these packages have been used to find kinds of miss, so expect less on ot
         const theirs = scored(name, peerEdges(folder, peer));
         for (const measure of ["precision", "recall"] as const) {
           rows.push({
-            measure: `${name} ${version} (${ours.truth} calls), ${measure}`,
+            measure: `${name} ${version} (${isUnseen ? "unseen, " : ""}${ours.truth} calls), ${measure}`,
             ours: ours[measure].toFixed(3),
             baseline: theirs[measure].toFixed(3),
             target: `≥ ${targets[measure]}`,
