@@ -226,5 +226,7 @@ export const builds: Record<string, string> = {
       (*page)(unsafe.Pointer(&bytes[0])).«count»count()
       for _, p := range all { p.«count»count() }
       Red.«name»String()
+      describe := Red.String
+      «?name»describe()
     }`,
 };

@@ -153,7 +153,9 @@ export abstract class Expressions extends Names {
       call.kids.push(...types.map((type, at) => new Term(Op.Keyword, `<${at}>`, [this.type(type)])));
     }
     const owner = object ?? (text.startsWith(".") ? unknown : this.qualifyingType(written));
-    const callee = owner ? member(owner, name) : this.path(text, false, !language.keepsFunctionsApart);
+    let callee = owner ? member(owner, name) : this.path(text, false, !language.keepsFunctionsApart);
+    // A variable that was set from a member may hold something else by now.
+    if (callee.op === Op.Member && callee.text !== name) callee = term(Op.Union, callee);
     return this.noteCall(
       call,
       callee,
