@@ -27,18 +27,19 @@ const inEditor = (report) => ["--import=tsx", "test/host/support/run.ts", `--rep
 const suites = {
   // No other suite runs beside it, so it gets a worker more.
   fast: vitest("--project=core", "--tags-filter=!integration", `--maxWorkers=${Math.max(3, availableParallelism())}`),
-  tools: vitest("--project=core", "--tags-filter=integration"),
+  "tools-1": vitest("--project=core", "--tags-filter=integration", "--shard=1/2"),
+  "tools-2": vitest("--project=core", "--tags-filter=integration", "--shard=2/2"),
   host: inEditor,
   e2e: vitest("--project=e2e"),
   release: vitest("--project=release", "--no-file-parallelism"),
 };
 
-const tiers = { fast: ["fast"], integration: ["tools", "host", "e2e"], release: ["release"] };
+const tiers = { fast: ["fast"], integration: ["tools-1", "tools-2", "host", "e2e"], release: ["release"] };
 
 /** After the fast tests, these two queues run side by side, and take about as long as each other. */
 const queues = [
-  ["e2e", "host"],
-  ["release", "tools"],
+  ["e2e", "host", "tools-1"],
+  ["release", "tools-2"],
 ];
 
 function ensureTools(names) {
