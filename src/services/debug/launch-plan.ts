@@ -183,7 +183,7 @@ function needOfEditor(given: DebugConfiguration): string | undefined {
 }
 
 function planPython({ folder, configuration: given, isTest }: LaunchEntry, host: Host, wantsOwn: boolean): LaunchPlan {
-  const python = words(given.python)[0] ?? findPython(host, folder);
+  const python = words(given.python)[0] ?? findPython(host, folder, words(given.program)[0]);
   const named = given.request === "launch" ? { cwd: folder, python, ...given } : given;
   const variablePresentation = { special: "hide", function: "hide", class: "hide", protected: "inline" };
   const configuration = { variablePresentation, ...named, console: "internalConsole", redirectOutput: true };

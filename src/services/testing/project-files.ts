@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
+import { foldersAbove } from "../../workspace/paths";
 import { decodeText } from "../../base/text";
 
 export function hasAny(folder: string, ...names: string[]): boolean {
@@ -17,5 +18,5 @@ export function textOf(...parts: string[]): string {
 
 /** `folder`, then each folder above it. */
 export function upFrom(folder: string): string[] {
-  return path.dirname(folder) === folder ? [folder] : [folder, ...upFrom(path.dirname(folder))];
+  return [folder, ...foldersAbove(folder)];
 }

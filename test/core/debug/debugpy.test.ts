@@ -139,6 +139,9 @@ test("says what is missing and how to get it", async () => {
   expect(await text("debug_start", { program: "cart.py" })).toMatch(
     /debugpy is not installed.*\.venv.* -m pip install debugpy/,
   );
+  write({ "backend/app/main.py": "print(1)\n" });
+  execFileSync(python, ["-m", "venv", "--without-pip", path.join(root, "backend", ".venv")]);
+  expect(await text("debug_start", { program: "backend/app/main.py" })).toMatch(/not installed for .*backend.\.venv/);
 });
 
 test("messages come through wherever the stream is cut", async () => {
