@@ -72,12 +72,15 @@ const entities = `SELECT n.id, n.label, n.name, n.symbol_id AS symbolId, f.path,
 const links = `SELECT e.type, e.source_id AS source, e.target_id AS target, e.line, e.col AS "column", e.tier,
   e.confidence, e.properties FROM edges e`;
 
+const maxFilesOfLines = 200;
+
 /** The graph as one analysis reads it. It remembers what it has read, so it lives no longer than that analysis. */
 export class GraphView {
   readonly files: Map<string, IndexedFile>;
   readonly revision: number;
   private readonly byFile = new Map<string, Entity[]>();
   private readonly byId = new Map<number, Entity | undefined>();
+  private readonly lines = new Map<string, string[]>();
   private readonly leavingFile = new Map<string, Map<number | null, Link[]>>();
 
   /** What the project's languages tell the analyses. */
@@ -170,6 +173,9 @@ export class GraphView {
   }
 
   linesOf(path: string): string[] {
-    return linesOf(this.project.readSource(path) ?? "");
+    let lines = this.lines.get(path);
+    if (!lines) this.lines.set(path, (lines = linesOf(this.project.readSource(path) ?? "")));
+    if (this.lines.size > maxFilesOfLines) this.lines.delete(this.lines.keys().next().value!);
+    return lines;
   }
 }

@@ -41,19 +41,18 @@ export function testsGivenKeptResults(view: GraphView, store: CoverageStore, cha
 function keepersOf(view: GraphView, { nodes, dependents }: Change, hasRun: (entity: Entity) => boolean): Entity[] {
   const ids = JSON.stringify([...nodes, ...dependents]);
   const chain = new Map(view.where(`n.id IN ${list} AND NOT n.is_test`, ids).map((it) => [it.id, it]));
-  const files = new Map<string, string[]>();
-  const linesOf = ({ path }: Entity): string[] => files.get(path) ?? files.set(path, view.linesOf(path)).get(path)!;
 
   const isMemoized = (entity: Entity): boolean => {
     const { startLine, line, signature } = entity;
     if (!isCallable(entity)) return memoizer.test(/=\s*([\w.]+)[(<]/.exec(signature ?? "")?.[1] ?? "");
-    const decorators = startLine < line ? linesOf(entity).slice(startLine - 1, line - 1) : [];
+    const decorators = startLine < line ? view.linesOf(entity.path).slice(startLine - 1, line - 1) : [];
     return memoizer.test(decorators.join()) && hasRun(entity);
   };
 
   const storesIn = (holder: Entity, variable: Entity): boolean => {
     const pattern = writeTo(variable, view.entity(variable.parentId));
-    const writes = linesOf(holder)
+    const writes = view
+      .linesOf(holder.path)
       .slice(holder.line - 1, holder.endLine)
       .flatMap((text, at) => (text.includes(variable.name) && pattern?.test(text) ? holder.line + at : []));
     if (!writes.length || !hasRun(holder)) return false;

@@ -34,14 +34,11 @@ const smells: [rule: string, severity: Severity, pattern: RegExp, message: strin
 const longestTest = 100;
 
 export function judgeTests(view: GraphView, tests: Entity[]): { assertions: number; findings: Finding[] } {
-  const texts = new Map<string, string[]>();
-  const bodyOf = ({ path, startLine, endLine }: Entity): string[] => {
-    if (!texts.has(path)) texts.set(path, view.linesOf(path));
-    return texts
-      .get(path)!
+  const bodyOf = ({ path, startLine, endLine }: Entity): string[] =>
+    view
+      .linesOf(path)
       .slice(startLine - 1, endLine)
       .map((line) => (/^\s*(#(?!\[)|\/\/)/.test(line) ? "" : line));
-  };
   // The title of `it("should…")` is no assertion.
   const assertionsIn = (entity: Entity): number =>
     bodyOf(entity).join("\n").replace(entity.name, "").match(assertion)?.length ?? 0;
