@@ -56,7 +56,11 @@ async function build(
   const waitFor = embeddings ? "embeddings" : "graph";
   const progress = progressLine();
   const { result, notes } = await core.index
-    .call("reindex", { force, within, embeddings, waitFor }, { target: { root }, signal, onProgress: progress.show })
+    .call(
+      "reindex",
+      { force, within, embeddings, waitFor, inForeground: true },
+      { target: { root }, signal, onProgress: progress.show },
+    )
     .finally(progress.end);
   console.log(
     options.json ? JSON.stringify({ root, ...result, notes }) : [describeIndexRun(result), ...notes].join("\n"),

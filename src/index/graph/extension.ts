@@ -46,6 +46,8 @@ export interface IndexedProject {
   readonly revision: number;
   /** False after `--no-embeddings`. */
   readonly embeds: boolean;
+  /** True in a process that does nothing but build the index while its user waits. */
+  readonly inForeground: boolean;
   /** A file's present text, or undefined if it is gone. */
   readSource(path: string): string | undefined;
   setting<T>(setting: Setting<T>): T;

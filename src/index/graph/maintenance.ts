@@ -33,6 +33,8 @@ export interface ReindexArgs {
   waitFor: "graph" | "stages" | "embeddings";
   /** False keeps this process from embedding at all. */
   embeddings?: boolean;
+  /** The process ends with this call, and may use every core until then. */
+  inForeground?: boolean;
 }
 
 export interface Totals {
@@ -54,6 +56,7 @@ export async function reindex(
 ): Promise<UpdateCounts & Totals & { milliseconds: number; stages: StageStatus[] }> {
   const started = performance.now();
   if (args.embeddings === false) project.embeds = false;
+  if (args.inForeground) project.inForeground = true;
   project.tracker.suspectAll();
   const forced = args.force ? filesInScope(project, args) : undefined;
   const force = forced && ((file: string): boolean => forced.has(file));

@@ -69,6 +69,7 @@ export class Project implements IndexedProject {
   /** Each opens another folder of the workspace, and brings its graph up to date. */
   siblingSources: ((signal: AbortSignal) => Promise<Sibling>)[] = [];
   embeds = true;
+  inForeground = false;
   following = false;
   /** Where the running update of the graph is. */
   progress: Progress | undefined;

@@ -7,8 +7,12 @@ import type { Passage } from "../chunks/passage";
 import { normalise, type Embedder } from "./embedder";
 import type { ModelFiles } from "./model-files";
 
-/** ONNX Runtime blocks the thread while it runs, so a batch is as small as it can be without losing speed. */
-const batchTokens = 256;
+/**
+ * ONNX Runtime blocks the thread while it runs, so a batch is as small as it can be without losing speed. Threads that
+ * share a small one spend all that they save on waking each other.
+ */
+const batchTokens = { alone: 256, shared: 1024 };
+const maxThreads = 4;
 
 /** Which tokens' vectors stand for the text. */
 type Pooling = "mean" | "first" | "last";
@@ -21,9 +25,12 @@ export class LocalEmbedder implements Embedder {
     private readonly session: InferenceSession,
     private readonly tokenizer: Tokenizer,
     private readonly pooling: Pooling,
+    private readonly batchTokens: number,
   ) {}
 
-  static async open(files: ModelFiles): Promise<LocalEmbedder> {
+  /** Unless it is in the foreground, it leaves half of the cores to the user's own work. */
+  static async open(files: ModelFiles, inForeground = false): Promise<LocalEmbedder> {
+    const threads = Math.max(1, Math.min(maxThreads, os.availableParallelism() >> (inForeground ? 0 : 1)));
     const runtime = await import("onnxruntime-node").catch((error: unknown) => {
       throw new ToolError(
         `ONNX Runtime did not load on ${process.platform}-${process.arch} (${messageOf(error).split("\n")[0]}). ` +
@@ -34,12 +41,18 @@ export class LocalEmbedder implements Embedder {
     try {
       const tokenizer = new Tokenizer(JSON.parse(await readFile(files.tokenizer, "utf8")) as object, {});
       const session = await runtime.InferenceSession.create(files.weights, {
-        // Half of the cores at most, and no busy waiting: this is background work on someone's laptop.
-        intraOpNumThreads: Math.max(1, Math.min(4, os.availableParallelism() >> 1)),
+        intraOpNumThreads: threads,
+        // Busy waiting halves the speed as soon as another program wants a core.
         extra: { session: { intra_op: { allow_spinning: "0" } } },
         logSeverityLevel: 4,
       });
-      return new LocalEmbedder(runtime, session, tokenizer, await readPooling(files));
+      return new LocalEmbedder(
+        runtime,
+        session,
+        tokenizer,
+        await readPooling(files),
+        batchTokens[threads > 1 ? "shared" : "alone"],
+      );
     } catch (error) {
       throw new ToolError(
         `The embedding model at ${files.weights} did not load (${messageOf(error).split("\n")[0]}). ` +
@@ -58,7 +71,7 @@ export class LocalEmbedder implements Embedder {
     while (queue.length) {
       await pause?.();
       signal.throwIfAborted();
-      const batch = queue.splice(0, Math.max(1, Math.floor(batchTokens / queue[0]!.ids.length)));
+      const batch = queue.splice(0, Math.max(1, Math.floor(this.batchTokens / queue[0]!.ids.length)));
       const results = await this.run(batch.map(({ ids }) => ids));
       batch.forEach(({ position }, row) => (vectors[position] = results[row]!));
     }

@@ -19,12 +19,20 @@ export class EmbeddingModel {
   static async open(
     choice: ActiveChoice,
     dataHome: string,
-    options: { env: NodeJS.ProcessEnv; signal: AbortSignal; onProgress?: (bytes: number, total?: number) => void },
+    options: {
+      env: NodeJS.ProcessEnv;
+      inForeground: boolean;
+      signal: AbortSignal;
+      onProgress?: (bytes: number, total?: number) => void;
+    },
   ): Promise<EmbeddingModel> {
     let embedder: Embedder;
     if (choice.provider === "local") {
       const [{ fetchModelFiles }, { LocalEmbedder }] = await Promise.all([import("./model-files"), import("./local")]);
-      embedder = await LocalEmbedder.open(await fetchModelFiles(choice.model, choice.modelsFolder, options));
+      embedder = await LocalEmbedder.open(
+        await fetchModelFiles(choice.model, choice.modelsFolder, options),
+        options.inForeground,
+      );
     } else {
       const { EndpointEmbedder } = await import("./endpoint");
       embedder = new EndpointEmbedder(choice, options.env.CODEBUDDY_EMBEDDINGS_API_KEY);

@@ -21,7 +21,12 @@ interface Opening {
 const retryAfterMs = 30_000;
 
 const openModels = (project: IndexedProject): ModelSource =>
-  new ModelSource(<T>(wanted: Setting<T>): T => project.setting(wanted), project.dataHome, process.env);
+  new ModelSource(
+    <T>(wanted: Setting<T>): T => project.setting(wanted),
+    project.dataHome,
+    process.env,
+    () => project.inForeground,
+  );
 
 /** The one model that a project's code and the collections searched from it share. */
 export function modelsOf(project: IndexedProject): ModelSource {
@@ -40,6 +45,7 @@ export class ModelSource {
     private readonly setting: <T>(setting: Setting<T>) => T,
     private readonly dataHome: string,
     private readonly env: NodeJS.ProcessEnv,
+    private readonly inForeground: () => boolean,
   ) {}
 
   get choice(): EmbeddingChoice {
@@ -90,7 +96,12 @@ export class ModelSource {
     };
     // Without the vector library there is no use for a model, so that is tried before a download.
     const model = loadLance().then(() =>
-      EmbeddingModel.open(choice, this.dataHome, { env: this.env, signal: this.stop.signal, onProgress }),
+      EmbeddingModel.open(choice, this.dataHome, {
+        env: this.env,
+        inForeground: this.inForeground(),
+        signal: this.stop.signal,
+        onProgress,
+      }),
     );
     const opening: Opening = (this.opening = { choice: JSON.stringify(choice), model });
     model.then(
