@@ -175,7 +175,8 @@ Two models made for code, jina-embeddings-v2-base-code and potion-code-16M, coul
 These signals are not used either, since none made the right answer likelier by more than chance, alone or together, in a
 six-fold cross-validation on the tuning reports: a function's complexity and number of callers, its file's size and
 importers, whole names and strings shared with the report, the bases and members of a named class, vectors of the title
-and of whole files, and feedback from the best results to their class, file, folder and namesakes.`,
+and of whole files, feedback from the best results to their class, file, folder and namesakes, words that are near in
+meaning, latent semantic indexing, the best window of a few lines, and spreading the results over more classes.`,
   async run() {
     const all = await measureReports();
     for (const name of Object.keys(histories)) all.push(...(await measureCommits(name as HistoryName)));
