@@ -12,7 +12,9 @@ const decorations = [
   // `struct Gauge KIT_FINAL : Meter {`
   String.raw`(?<=\b(?:class|struct)\s+\w+\s+)${macro}(?=\s*(?:[{]|:(?!:)))`,
   // `KIT_API kit_status kit_open(`, and the same after `static`
-  String.raw`(?<=^[ \t]*(?:(?:static|inline|extern|virtual|friend|${macro})[ \t]+)*)${macro}${macroArguments}(?=\s+(?!return\b|else\b)[\w:<>,]+[\s*&]+[\w\s:<>,*&]*?[\w~]+\s*\((?![^;{}]*\)\s*[,)]))`,
+  String.raw`(?<=^[ \t]*(?:(?:static|inline|extern|virtual|friend|${macro})[ \t]+)*)${macro}${macroArguments}(?=\s+(?!return\b|else\b)[\w:<>,]+[\s*&]+[\w\s:<>,*&]*?(?:operator[^\w\s(]+|[\w~]+)\s*\((?![^;{}]*\)\s*[,)]))`,
+  // `KIT_API Gauge::Gauge(`
+  String.raw`(?<=^[ \t]*)${macro}(?=\s+(?:\w+::)*(?<owner>\w+)(?:<[^()]*>)?::~?\k<owner>\s*\()`,
   // `int WINAPI open(`
   String.raw`(?<=^[ \t]*(?:[\w[\]]+ )*(?:\w+::)*(?!(?:return|else|static|inline|extern|const|virtual|explicit|new|struct|enum|case|throw|unsigned|typedef|do)\b)\b[a-z]\w*[ *]+)${macro}(?=\s+(?:operator\b|(?:\w+::~?\w+|[a-z]\w*)[\w:]*\s*\())`,
   // `void lock() const NOEXCEPT;` and `int count GUARDED_BY(mutex);`
@@ -36,7 +38,9 @@ export function withoutDecorations(source: string, errors: Span[]): string {
     : source;
   const code = text.replace(directive, blank);
   const blankIfCode = (found: string, at: number): string => (code[at] !== " " ? blank(found) : found);
-  for (const pattern of decorations) text = text.replace(pattern, blankIfCode);
+  // A pattern's groups come before the offset.
+  for (const pattern of decorations)
+    text = text.replace(pattern, (found, ...rest) => blankIfCode(found, rest.find(Number.isInteger)));
   text = text.replace(declaringMacro, (found, at: number) =>
     errors.some((it) => it.start < at + found.length && it.end > at) ? blankIfCode(found, at) : found,
   );

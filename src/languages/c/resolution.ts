@@ -55,10 +55,8 @@ function visible(node: GlobalName, inference: Inference, isInside = (_declaratio
   const inFile = inOwnFile(node, inference);
   const own = { ...inFile, hits: inFile.hits.filter(({ declaration }) => isInside(declaration)) };
   const isFunction = (declaration: Node): boolean => declaration.kid(0).op === Op.Function;
-  // The linker joins the overloads of a function that stand in several files.
-  const mayHaveOverloads =
-    inference.rules.hasFallbacks &&
-    own.hits.every(({ declaration }) => isFunction(declaration) && !(declaration.flags & Flag.Private));
+  // In C++, a function's overloads may stand in several files.
+  const mayHaveOverloads = inference.rules.hasFallbacks && own.hits.every(({ declaration }) => isFunction(declaration));
   if (own.hits.length && !mayHaveOverloads) return own;
   const others = declaredAtTop(node.text, inference, ({ path }) => path !== node.file.path, undefined, true).filter(
     isInside,

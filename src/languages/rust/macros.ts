@@ -60,14 +60,18 @@ type Contents = Pick<Bracket, "holds" | "edits">;
 
 function macroBracket(source: string, bang: number, start: number, outer: Bracket, depth: number): Contents {
   const isItem = outer.holds === "items" && !outer.keyword;
+  item.lastIndex = start + 1;
+  const first = isItem ? item.exec(source)?.[1] : undefined;
   if (source[start] !== "{") {
+    // Round brackets are closed in the indentation of the next line.
+    const indent = /^\(\r?\n(?= {2})/.exec(source.slice(start, start + 5))?.[0];
+    if (first && indent) return { holds: "items", edits: [[start + indent.length, ");"]] };
     // A call can stand at the top of a file, but not among the items of a module or a type.
     const isCall = start === bang + 1 && !(isItem && depth);
     return isCall ? { holds: "arguments", edits: [[bang, "_("]] } : { holds: "other" };
   }
-  item.lastIndex = start + 1;
-  const first = isItem && /[{ ]/.test(source[bang + 2]!) ? item.exec(source)?.[1] : undefined;
-  return first ? { holds: first === "if" ? "branches" : "items", edits: [[bang, "!{}"]] } : { holds: "other" };
+  if (!first || !/[{ ]/.test(source[bang + 2]!)) return { holds: "other" };
+  return { holds: first === "if" ? "branches" : "items", edits: [[bang, "!{}"]] };
 }
 
 function plainBracket(source: string, start: number, { holds, keyword = "", itemStart, edits }: Bracket): Contents {

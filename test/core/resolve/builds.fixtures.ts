@@ -33,8 +33,10 @@ export const builds: Record<string, string> = {
         «cfg»cfg_net! {
             pub fn «=new»new() -> Self { todo!() }
         }
-        pub fn «=close»close(&self) {}
-    }`,
+    }
+    «cfg»cfg_net!(
+        impl Socket { pub fn «=close»close(&self) {} }
+    );`,
   "Rust: star imports and platforms": `
     // file: src/lib.rs
     mod parse;
@@ -134,6 +136,8 @@ export const builds: Record<string, string> = {
     struct Base { void «=lock»lock() {} };
     struct Pool KIT_FINAL : private Base { bool next(); void run(); };
     inline void swap(Pool& a, Pool& b) { std::swap(a, b); }
+    KIT_INLINE Pool::Pool(int size): a(size), b(0) {}
+    KIT_INLINE bool Pool::operator<=(const Pool& other) const { return true; }
     bool KIT_INLINE Pool::«=next»next() { return true; }
     void KIT_INLINE Pool::run() { «next»next(); «lock»lock(); }
     namespace marks { struct Mark { static int «=none»none() { return 0; } }; }
@@ -181,6 +185,7 @@ export const builds: Record<string, string> = {
       const Item* «=found»find(int key) const { return 0; }
     };
     struct Env { static int size(); };
+    inline int «=label»label(Item item) { return 1; }
     // file: env_windows.cc
     #include "list.h"
     int Env::«=windows»size() { return 2; }
@@ -194,7 +199,9 @@ export const builds: Record<string, string> = {
     DEFINE_FLAG(int, depth, 256 << 10,
                 "How deep (in bytes)");
     class Shop::Till { Stock* stock; int total() { return stock->«price»price(); } };
+    static int label(Shop shop) { return 0; }
     int run(Row<Item, 3>& row, Item item) {
+      «label»label(item);
       std::string text(std::min(row[0].«price»price(), 2), 0);
       release(&item);
       Env::«posix»«?windows»size();
