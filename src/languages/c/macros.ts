@@ -12,13 +12,13 @@ const decorations = [
   // `struct Gauge KIT_FINAL : Meter {`
   String.raw`(?<=\b(?:class|struct)\s+\w+\s+)${macro}(?=\s*(?:[{]|:(?!:)))`,
   // `KIT_API kit_status kit_open(`, and the same after `static`
-  String.raw`(?<=^[ \t]*(?:(?:static|inline|extern|virtual|friend|${macro})[ \t]+)*)${macro}${macroArguments}(?=\s+(?!return\b|else\b)[\w:<>,]+[\s*&]+[\w\s:<>,*&]*?(?:operator[^\w\s(]+|[\w~]+)\s*\((?![^;{}]*\)\s*[,)]))`,
+  String.raw`(?<=^[ \t]*(?:(?:static|inline|extern|virtual|friend|template ?<.{0,200}>|${macro})[ \t]+){0,6})${macro}${macroArguments}(?=\s+(?!return\b|else\b|[<>,])[\w:<>,]+[\s*&]+[\w\s:<>,*&]{0,200}?(?:operator[^\w\s(]+|[\w~]+)\s*\((?![^;{}]*\)\s*[,)]))`,
   // `KIT_API Gauge::Gauge(`
   String.raw`(?<=^[ \t]*)${macro}(?=\s+(?:\w+::)*(?<owner>\w+)(?:<[^()]*>)?::~?\k<owner>\s*\()`,
   // `int WINAPI open(`
   String.raw`(?<=^[ \t]*(?:[\w[\]]+ )*(?:\w+::)*(?!(?:return|else|static|inline|extern|const|virtual|explicit|new|struct|enum|case|throw|unsigned|typedef|do)\b)\b[a-z]\w*[ *]+)${macro}(?=\s+(?:operator\b|(?:\w+::~?\w+|[a-z]\w*)[\w:]*\s*\())`,
   // `void lock() const NOEXCEPT;` and `int count GUARDED_BY(mutex);`
-  String.raw`(?<=\)\s*(?:const\s+)?)(?<!\b(?:if|for|while)\s*\(.{0,200}\)\s*|[=(,]\s*\([^()]*\)\s*|return .{0,200})${macro}${macroArguments}(?=\s*(?:[{;]|:(?!:)|= ?(?:0|default|delete)|override))`,
+  String.raw`(?<=\)\s*(?:const\s+)?)(?<!\b(?:if|for|while)\s*\(.{0,200}\)\s*|(?<!operator\W{0,2})[=(,]\s*\([^()]*\)\s*|return .{0,200})${macro}${macroArguments}(?=\s*(?:[{;]|:(?!:)|= ?(?:0|default|delete)|override))`,
   String.raw`(?<=\w )(?:\w*GUARDED_BY|\w*ATTRIBUTE_\w+|\w*_UNUSED)${macroArguments}(?=\s*[;=,)])`,
 ].map((source) => new RegExp(atMacro + source, "gm"));
 /** `KIT_BEGIN_NAMESPACE` or `Q_OBJECT`, alone on its line. */

@@ -47,6 +47,7 @@
 (infix_expression . (_) @object . (identifier) @name . (_) @argument) @call
 (callable_reference (user_type) @object (identifier) @name) @member
 (callable_reference . (identifier) @reference .)
+(this_expression (identifier) @type (#match? @type "^[A-Z]")) @cast
 (as_expression right: (_) @type) @cast
 (navigation_expression . (_) @object (identifier) @name .) @member
 (index_expression . (_) @object) @index

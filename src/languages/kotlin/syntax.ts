@@ -9,12 +9,30 @@ import queries from "./queries.scm";
 
 /** The grammar reads `load<Item>(path)` as two comparisons. */
 const callWithTypeArguments =
-  /(?<=(?<!\b(?:fun|class|interface) [\w.<> ]*)\b[a-z]\w*|(?:= |return |\()[A-Z]\w*)<[A-Z*][\w.?, <>*]*>(?=\(| \{)/g;
+  /(?=<)(?<=(?<!\b(?:fun|class|interface) [\w.<> ]{0,200})\b[a-z]\w*|(?:= |return |\()[A-Z]\w*)<[A-Z*][\w.?, <>*]{0,200}>(?=\(| \{)/g;
+
+/** It takes `!done()` for a call of `!done`. */
+const prefixOperator = /(?<![\w)\]!])!(?!i[ns]\b)(?=[\p{L}_(])|(?<=(?:[=(,[]|return|->) ?)-(?=\p{L})/gu;
+/** It wants the last member of a class to end, even where the whole class is on one line. */
+const endOfShortClass = / (?=\}[ \t\r]*$)(?<=\b(?:class|object|interface) [^\n{]{1,200}\{[^\n]{0,400}[^\s{;] )/gm;
+/** It loses a whole class to a statement that begins with a variable named like a modifier, such as `open = true`. */
+const keywordAsName =
+  /\b(?=(?:open|[gs]et|data|value|inner|final|external|actual|expect|annotation|operator)(?: [-+]?= |[?!]*\.))(?<=^[ \t]*)\w/gm;
+/** It wants a primary constructor on its class's line. */
+const brokenHeader = /\bclass \w+(?:<.{0,200}>)?(?:\s+(?:@\w+|public|internal|private|protected))*\s+constructor\(/g;
 
 export const syntax: QuerySyntax = {
   ...java,
   queries,
-  prepare: (source) => source.replace(callWithTypeArguments, blank),
+  prepare: (source, errors) => {
+    const text = source.replace(callWithTypeArguments, blank).replace(prefixOperator, " ");
+    return errors.length
+      ? text
+          .replace(endOfShortClass, ";")
+          .replace(keywordAsName, "x")
+          .replace(brokenHeader, (header) => header.replace(/[\r\n]/g, " "))
+      : text;
+  },
   keepsFunctionsApart: false,
   implicitParameters: ["it"],
   hasLambdaReceivers: true,

@@ -2,6 +2,7 @@ import { resolution } from "../c/resolution";
 import { syntax as c } from "../c/syntax";
 import { library } from "../shared/queried/library";
 import type { QuerySyntax } from "../shared/queried/syntax";
+import { withMacrosRewritten } from "./macros";
 import queries from "./queries.scm";
 
 // The notation is described in shared/queried/library.ts.
@@ -20,6 +21,7 @@ class Any
 export const syntax: QuerySyntax = {
   ...c,
   queries: c.queries + queries,
+  prepare: withMacrosRewritten,
   self: ["self"],
   ownClass: ["instancetype"],
   base: ["super"],

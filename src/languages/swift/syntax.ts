@@ -6,12 +6,16 @@ import { resolution } from "./resolution";
 
 export const syntax: QuerySyntax = {
   queries,
-  // The grammar stumbles on words that begin with `#`.
+  // The grammar stumbles on words that begin with `#`, and takes `!done()` and `1 + size()` for calls of `!done` and `1 + size`.
   prepare: (source, errors) =>
     (errors.length ? firstBranches(source) : source)
       .replace(/^[ \t]*#(if|else|endif|warning|error).*/gm, blank)
       .replace(/#(un)?available\([^)\n]*\)/g, (test) => "true".padEnd(test.length))
-      .replace(/#(?=[a-zA-Z])/g, "_"),
+      .replace(/#(?=[a-zA-Z])/g, "_")
+      .replace(/(?<=[\s([,])(?<!func )[-!~](?=[\p{L}_$(])/gu, " ")
+      // After `try`, it takes the body of an `if` for a trailing closure.
+      .replace(/(?<![\w.`])try[?!]?(?= )/g, blank)
+      .replace(/(?<= )[-+*/%](?=\s)/g, "&"),
   implicitParameters: ["$0", "$1", "$2"],
   hasTrailingLambdas: true,
   types: { transparent: /^Optional$/ },

@@ -138,6 +138,7 @@ export const builds: Record<string, string> = {
     inline void swap(Pool& a, Pool& b) { std::swap(a, b); }
     KIT_INLINE Pool::Pool(int size): a(size), b(0) {}
     KIT_INLINE bool Pool::operator<=(const Pool& other) const { return true; }
+    template <class T> KIT_INLINE T* Pool::operator=(T other) KIT_NOEXCEPT { return 0; }
     bool KIT_INLINE Pool::«=next»next() { return true; }
     void KIT_INLINE Pool::run() { «next»next(); «lock»lock(); }
     namespace marks { struct Mark { static int «=none»none() { return 0; } }; }
@@ -207,6 +208,24 @@ export const builds: Record<string, string> = {
       Env::«posix»«?windows»size();
       return «pick»pick(item).«price»price();
     }`,
+  "Objective-C: enumerations and methods that macros declare": `
+    // file: Cart.m
+    #import <Foundation/Foundation.h>
+    NS_ASSUME_NONNULL_BEGIN
+    typedef NS_ENUM(NSInteger, Size) { Small = 1, Large };
+    KIT_EXTERN NSString *const Version;
+    @implementation Cart
+    KIT_EXPORT_MODULE()
+    KIT_CONVERTER(
+        Size,
+        (@{ @"small": @(Small) }))
+    KIT_EXPORT_METHOD(«=add»add : (NSString *)name count : (int)count)
+    {
+      [self «total»total];
+    }
+    - (void)«=total»total { [self «add»add:@"" count:1]; }
+    @end
+    NS_ASSUME_NONNULL_END`,
   "Java: outer instances, fields with lambdas, and overloads that stay open": `
     // file: Cart.java
     import java.util.function.Consumer;

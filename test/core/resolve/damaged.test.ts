@@ -2,6 +2,7 @@ import { extractFile } from "../../../src/languages/extract-file";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { withoutDecorations } from "../../../src/languages/c/macros";
+import { withMacrosRewritten } from "../../../src/languages/objc/macros";
 import { withMacrosOpened } from "../../../src/languages/rust/macros";
 import { createResolver } from "../../../src/languages/shared/resolve";
 import { filesOf, MemoryProject } from "./fixture";
@@ -40,7 +41,7 @@ test("a damaged file is read and resolved, and its definitions stay inside it", 
 test("rewriting macros keeps every offset and line", async () => {
   const breaks = (text: string) => [text.length, ...[...text.matchAll(/\n/g)].map(({ index }) => index)];
   const property = fc.asyncProperty(damaged, fc.nat(500), async ({ text }, at) => {
-    for (const rewrite of [withoutDecorations, withMacrosOpened])
+    for (const rewrite of [withoutDecorations, withMacrosOpened, withMacrosRewritten])
       for (const errors of [[], [{ start: at, end: at + 5 }]])
         expect(breaks(rewrite(text, errors))).toEqual(breaks(text));
   });

@@ -125,6 +125,35 @@ export const inference: Record<string, string> = {
             if (any is Item) any.«price»price()
         }
     }`,
+  "Kotlin: builders, private extensions and constructor parameters": `
+    // file: Request.kt
+    class Line(out: Appendable) { fun «=close»close() {} }
+    class Request
+    @JvmOverloads
+    public constructor(line: String) {
+      private var line = Library.make() as Line
+      fun update() {
+        synchronized(this) {
+          if (done) {
+            line = null
+          }
+          open = isOpen
+          notifyAll()
+        }
+      }
+      fun «=url»url(url: String) = apply { line.«close»close() }
+      fun «=build»build() {}
+      inner class Retry {
+        fun build() = this@Request.«build»build()
+      }
+    }
+    private fun Buffer.«=skip»skip() {}
+    fun Buffer.read() { «skip»skip() }
+    // file: Main.kt
+    fun main(request: Request, buffer: Buffer) {
+      request.«url»url("").«build»build()
+      buffer.skip()
+    }`,
   "C#: global usings, extension methods, LINQ and out variables": `
     // file: Usings.cs
     global using Shop.Lib;

@@ -10,6 +10,8 @@ export abstract class Functions extends Definitions {
   protected extensionName: string | undefined;
   /** Locals that begin empty, whose type is that of what is later assigned to them. */
   private readonly deferred = new Set<Term>();
+  /** By name, the latest parameter of a class. */
+  private readonly classParameters = new Map<string, { holder: Term; declared: Term }>();
 
   /** A bound may name a later parameter, and a `where` clause adds bounds to one that is declared already. */
   protected typeParameters(mark: Mark): Term {
@@ -64,7 +66,7 @@ export abstract class Functions extends Definitions {
     );
     const declareIn = (holder: Term | undefined): void => {
       const isConstructor = isMethod && name.text === holder?.text && !ownerSpan;
-      const isLocal = !isMethod && language.isFileLocal?.(file.source.slice(mark.start, name.start));
+      const isLocal = (!isMethod || ownerSpan) && language.isFileLocal?.(file.source.slice(mark.start, name.start));
       const suffix = mark.part("suffix") ? "!" : "";
       this.declare(
         holder,
@@ -175,8 +177,10 @@ export abstract class Functions extends Definitions {
       const declared = documented === unknown ? written : documented;
       const type = declared === unknown ? (given ?? unknown) : declared;
       const value = isRest ? listOf(type) : type;
-      if (name && holder?.op === Op.Class) this.declare(holder, name.replace("$", ""), value, -1);
-      else if (name) this.scope.names.set(name, value);
+      if (name && holder?.op === Op.Class) {
+        this.declare(holder, name.replace("$", ""), value, -1);
+        this.classParameters.set(name, { holder, declared: holder.kids.at(-1)! });
+      } else if (name) this.scope.names.set(name, value);
       if (name && mark.part("field")) this.scope.names.set(name, value);
       for (const pattern of mark.all("pattern")) this.bindPattern(pattern, value);
       return new Term(
@@ -212,6 +216,10 @@ export abstract class Functions extends Definitions {
         const value = type === unknown ? (this.expected.get(mark) ?? values[at]!) : type;
         // What is assigned to a field says what it holds, unless its declaration has a type.
         const flags = isField ? Flag.Assigned : type === unknown ? 0 : Flag.Typed;
+        // A property hides the constructor's parameter of its name.
+        const parameter = isShown && this.classParameters.get(text);
+        if (parameter && parameter.holder === holder)
+          holder.kids = holder.kids.filter((it) => it !== parameter.declared);
         if (holder?.op === Op.Class) this.declare(holder, text.replace("$", ""), value, definitions[at]!, flags);
         else if (holder?.op === Op.Object) this.declare(holder, text, value, definitions[at]!, flags);
         // A variable hides a function of its name even when nothing is known about it.

@@ -42,6 +42,13 @@ export function libraryFallback(value: Value, name: string, receiver: Value, inf
   return inherited ? { hits: [], values: [{ kind: "member", node: value.node }] } : missing;
 }
 
+/** What every value has that runs a lambda on it, such as `apply`. A method may call it with no receiver written. */
+export function scopeFunction(name: string, receiver: Value, inference: Inference): Lookup {
+  const [any] = inference.builtin("Any");
+  const found = any?.kind === "class" ? inference.members.declared(any, name, receiver) : missing;
+  return found.hits.some(({ declaration }) => declaration.kid(0).kids[0]?.kids.length) ? found : missing;
+}
+
 /** Those that extend a library's type, or every type. A project's class has its own extensions in its lineage. */
 function extensionMethods(value: Value, name: string, receiver: Value, inference: Inference): Lookup {
   const { project, members, rules } = inference;
@@ -56,7 +63,8 @@ function extensionMethods(value: Value, name: string, receiver: Value, inference
       const declaration = members
         .declaredIn(additions, name)
         ?.find(({ definition }) => definition === named.definition);
-      const fit = declaration && fitOf(value, type, extended, inference);
+      const isHidden = declaration && declaration.flags & Flag.Private && file !== inference.file;
+      const fit = declaration && !isHidden && fitOf(value, type, extended, inference);
       if (!fit || !rules.seesExtension!(named, inference, { additions, receiver: value, isExact: fit === "exact" }))
         continue;
       const bindings = (parameter: Node | "self"): Type | undefined => {

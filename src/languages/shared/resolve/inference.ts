@@ -174,7 +174,11 @@ export class Inference {
         return classesOf(first());
       case Op.Self:
         return unionOf(first(), (owner) =>
-          owner.kind === "class" ? [{ kind: "instance", node: owner.node, isSelf: true }] : [owner],
+          owner.kind === "class"
+            ? [{ kind: "instance", node: owner.node, isSelf: true }]
+            : owner.kind === "external"
+              ? outsideType(nameOf(kids[0]!))
+              : [owner],
         );
       case Op.Super:
         return unionOf(first(), (owner) => (owner.kind === "class" ? [{ kind: "super", node: owner.node }] : notKnown));

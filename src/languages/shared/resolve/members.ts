@@ -1,5 +1,5 @@
 import { Flag, Op, special } from "../terms/terms";
-import { libraryFallback, libraryName, projectFallback } from "./fallbacks";
+import { libraryFallback, libraryName, projectFallback, scopeFunction } from "./fallbacks";
 import type { Inference } from "./inference";
 import { keys } from "./keys";
 import { foreign, hitsOf, isFound, merged, missing, type Hit, type Lookup } from "./lookup";
@@ -70,6 +70,8 @@ export class Members {
         ),
       );
       if (other.hits.length) return other;
+      const shared = merged(receivers(place).map((it) => scopeFunction(place.text, it, inference)));
+      if (shared.hits.length) return shared;
     }
     return found;
   }
