@@ -8,7 +8,8 @@ export const cpp: Language = {
   extensions: [".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx"],
   grammar: vscodeGrammar("cpp"),
   isNative: true,
-  readAs: (source) => (/^\s*@(interface|protocol)\b/m.test(source) ? "objc" : undefined),
+  readAs: (source) =>
+    /^[ \t]*(@interface|@protocol|#import <(Foundation|UIKit|AppKit|Cocoa))\b/m.test(source) ? "objc" : undefined,
   server: clangd,
   stackTrace: nativeStackTrace,
   ...queried(() => import("./syntax")),

@@ -34,8 +34,8 @@
 (var_spec value: (expression_list (_) @value)) @variable
 (const_spec name: (identifier) @name type: (_)? @type) @variable
 (const_spec value: (expression_list (_) @value)) @variable
-; A constant that gives no value repeats the type of the one that does.
-(const_declaration (const_spec type: (_) @type value: (_) @_first) (const_spec !value) @variable (#match? @_first "iota"))
+; A constant that gives no value repeats the type of the first.
+(const_declaration . (comment)* . (const_spec type: (_) @type value: (_) @_first) (const_spec !value) @variable (#match? @_first "iota"))
 (short_var_declaration left: (expression_list (identifier) @name)) @variable
 (short_var_declaration right: (expression_list (_) @value)) @variable
 (range_clause left: (expression_list (identifier) @name) right: (_) @each) @variable

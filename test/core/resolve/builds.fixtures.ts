@@ -245,6 +245,8 @@ export const builds: Record<string, string> = {
     type Color int
     func (c Color) «=name»String() {}
     const (
+      // Black is the default.
+      // It is no colour.
       Black Color = iota
       Red
     )
