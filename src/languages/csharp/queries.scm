@@ -52,6 +52,9 @@
   arguments: (_) @arguments) @call
 (object_creation_expression type: (_) @type arguments: (_)? @arguments) @new
 [(conditional_expression consequence: (_) @value alternative: (_) @value) (binary_expression left: (_) @value operator: "??" right: (_) @value)] @same
+(with_expression . (_) @value) @same
+(query_expression) @scope
+(from_clause name: (_) @name "in" . (_) @each) @variable
 (tuple_expression (argument) @value) @tuple
 (implicit_array_creation_expression (initializer_expression . (_) @value)) @list
 (array_creation_expression type: (_) @type) @cast

@@ -54,6 +54,11 @@
 (cascade_section (cascade_selector (identifier) @name) . (argument_part (arguments) @arguments)) @cascade @call
 [(new_expression (type_identifier) @type (arguments) @arguments) (const_object_expression (type_identifier) @type (arguments) @arguments)] @new
 (parenthesized_expression (type_cast_expression (type_cast (type_identifier) @type))) @cast
+(conditional_expression ":" @value.rest) @same
+(if_null_expression . (identifier) @value . "??") @same
+(if_null_expression "??" @value.rest) @same
+(parenthesized_expression "(" @value.rest . [(unary_expression) (if_null_expression) (conditional_expression)]) @same
+(if_statement (type_test_expression . (identifier) @name . (type_test (is_operator) @_is (type_identifier) @type)) (#eq? @_is "is")) @scope
 (list_literal (type_arguments . (type_identifier) @value)) @list
 
 [(if_statement) (for_statement) (while_statement) (do_statement) (catch_clause) (conditional_expression)

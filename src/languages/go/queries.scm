@@ -38,7 +38,9 @@
 (const_declaration . (comment)* . (const_spec type: (_) @type value: (_) @_first) (const_spec !value) @variable (#match? @_first "iota"))
 (short_var_declaration left: (expression_list (identifier) @name)) @variable
 (short_var_declaration right: (expression_list (_) @value)) @variable
-(range_clause left: (expression_list (identifier) @name) right: (_) @each) @variable
+(range_clause left: (expression_list (identifier) @name) right: (_) @each @key) @variable
+(receive_statement left: (expression_list . (identifier) @name) right: (_) @value) @variable
+(unary_expression operator: "<-" operand: (_) @each) @same
 
 (call_expression function: (identifier) @name) @call
 (call_expression function: (selector_expression operand: (_) @object field: (_) @name)) @call
@@ -56,6 +58,10 @@
 (call_expression function: (parenthesized_expression (unary_expression operator: "*")) @type) @cast
 (type_conversion_expression type: [(parenthesized_type) (slice_type)] @type) @cast
 (composite_literal type: (_) @type) @new
+; A table of cases, whose type has no name.
+(composite_literal type: [(slice_type element: (struct_type) @value) (map_type value: (struct_type) @value)]) @list
+(composite_literal type: [(slice_type element: (struct_type) @class) (map_type value: (struct_type) @class)])
+(composite_literal type: (_ (struct_type (field_declaration_list (field_declaration name: (_)) @variable @field))))
 (type_assertion_expression type: (_) @type) @cast
 (selector_expression operand: (_) @object field: (_) @name) @member
 (index_expression operand: (_) @object) @index

@@ -4,6 +4,14 @@ import type { QuerySyntax } from "../shared/queried/syntax";
 import queries from "./queries.scm";
 import { resolution } from "./resolution";
 
+// The notation is described in shared/queried/library.ts.
+const described = `
+class Map<K, V>: Iterable<V>
+  [key]: K
+class Pointer<T>
+  Load Swap: () -> T
+`;
+
 export const syntax: QuerySyntax = {
   queries,
   ownerDeclaresParameters: true,
@@ -17,5 +25,5 @@ export const syntax: QuerySyntax = {
   isExported: (_prefix, name) => /^\p{Lu}/u.test(name),
   isTest: (_prefix, { name }, isTestFile) => isTestFile && /^(Test|Benchmark|Fuzz|Example)/.test(name),
 
-  rules: { ...resolution, ...library() },
+  rules: { ...resolution, ...library(described) },
 };

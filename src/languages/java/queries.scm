@@ -38,6 +38,7 @@
 (method_invocation type_arguments: (_) @typearguments) @call
 (object_creation_expression type: (_) @type arguments: (_) @arguments) @new
 (ternary_expression consequence: (_) @value alternative: (_) @value) @same
+(switch_expression body: (_ (switch_rule (expression_statement (_) @value)))) @same
 (cast_expression type: (_) @type) @cast
 (field_access object: (_) @object field: (identifier) @name) @member
 (field_access object: (_) @type field: (this)) @cast

@@ -21,6 +21,7 @@
 (function_value_parameters (parameter (identifier) @name (_) @type) @parameter)
 (function_value_parameters (parameter) @parameter . "=" @optional)
 (function_value_parameters (parameter_modifiers) . (parameter) @optional @parameter)
+((function_value_parameters (parameter_modifiers) @rest . (parameter) @parameter) (#eq? @rest "vararg"))
 (lambda_parameters (variable_declaration (identifier) @name (_)? @type) @parameter)
 (lambda_parameters (multi_variable_declaration) @pattern @parameter)
 (lambda_literal) @lambda
@@ -37,6 +38,15 @@
 (when_expression (when_subject . (identifier) @name .) (when_entry . (type_test "is" (_) @type)) @scope)
 (if_expression condition: [(is_expression left: (identifier) @name "is" right: (_) @type)
   (binary_expression left: (is_expression left: (identifier) @name "is" right: (_) @type) operator: "&&")]) @scope
+(block (if_expression condition: (is_expression left: (identifier) @name "!is" right: (_) @type) ")" .
+  [(return_expression) (throw_expression)] @scope) "}" @until)
+(if_expression condition: (_) ")" . (_) @value) @scope
+(if_expression "else" . (_) @value) @scope
+(when_expression (when_entry) @value) @match
+(when_entry "->" . (_) @value) @scope
+(try_expression . (block) @value) @same
+(block (_) @value . "}") @scope
+(property_declaration [(user_type) (nullable_type)] @self . (variable_declaration) (getter) @scope)
 (binary_expression left: (_) @value operator: "?:" right: (_) @value) @same
 (for_statement (variable_declaration (identifier) @name) . (_) @each @variable)
 

@@ -29,6 +29,11 @@
 (foreach_statement . (_) @each @variable . [(variable_name) @name @local (pair (variable_name) @name @local .)])
 (subscript_expression . (_) @object) @index
 [(binary_expression left: (_) @value operator: "??" right: (_) @value) (conditional_expression body: (_)? @value alternative: (_) @value)] @same
+(clone_expression (_) @value) @same
+; A value that has been tested is of the tested type.
+(if_statement condition: (_ [(binary_expression left: (variable_name) @name operator: "instanceof" right: [(name) (qualified_name)] @type)
+  (binary_expression left: (binary_expression left: (variable_name) @name operator: "instanceof" right: [(name) (qualified_name)] @type) operator: "&&")])
+  body: (_) @scope)
 (array_creation_expression . (array_element_initializer (_) @value .)) @list
 (catch_clause type: (_) @type name: (_) @name @variable)
 

@@ -34,7 +34,15 @@
 ([(body_statement (identifier) @reference) (block_body (identifier) @reference) (then (identifier) @reference)
   (else (identifier) @reference) (program (identifier) @reference) (interpolation (identifier) @reference)
   (argument_list [(identifier) (constant) (scope_resolution)] @reference) (binary (identifier) @reference)
-  (pair value: (identifier) @reference)])
+  (pair (identifier) @reference) (begin (identifier) @reference) (ensure (identifier) @reference) (do (identifier) @reference)
+  (array (identifier) @reference) (unary (identifier) @reference) (range (identifier) @reference)
+  (conditional (identifier) @reference) (parenthesized_statements (identifier) @reference) (pattern (identifier) @reference)
+  (splat_argument (identifier) @reference) (hash_splat_argument (identifier) @reference) (block_argument (identifier) @reference)
+  (element_reference (identifier) @reference) (rescue_modifier (identifier) @reference)])
+([(assignment right: (identifier) @reference) (operator_assignment right: (identifier) @reference)
+  (optional_parameter value: (identifier) @reference) (keyword_parameter value: (identifier) @reference)
+  (case value: (identifier) @reference) (method body: (identifier) @reference) (if_modifier body: (identifier) @reference)
+  (unless_modifier body: (identifier) @reference) (while_modifier body: (identifier) @reference)])
 (_ condition: (identifier) @reference)
 
 [(if) (elsif) (unless) (while) (until) (for) (when) (rescue) (conditional) (if_modifier) (unless_modifier) "&&" "||"] @branch

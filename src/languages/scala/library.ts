@@ -30,5 +30,4 @@ class Map<K, V>: Iterable<(K, V)>
   values: List<V>
 class Any
   copy: () -> Self
-  asInstanceOf: <T>() -> T
 `;

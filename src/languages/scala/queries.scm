@@ -49,6 +49,7 @@
   arguments: [(arguments) @arguments (block) @argument (case_block) @argument]) @call
 (call_expression function: (generic_function function: [(identifier) @name (field_expression value: (_) @object field: (_) @name)]
   type_arguments: (_) @typearguments) arguments: [(arguments) @arguments (block) @argument]) @call
+((generic_function function: (field_expression field: (_) @_f) type_arguments: (type_arguments . (_) @type)) @cast (#eq? @_f "asInstanceOf"))
 (call_expression function: (call_expression) @value) @same
 ((infix_expression left: (_) @object operator: (identifier) @name right: (_) @argument) @call (#match? @name "^\\w"))
 (instance_expression . [(type_identifier) (generic_type) (stable_type_identifier)] @type arguments: (_)? @arguments) @new

@@ -10,6 +10,7 @@
 (protocol_declaration (inheritance_specifier inherits_from: (_) @base)) @interface
 (typealias_declaration (type_identifier) @name "=" . (_) @type) @alias
 (type_parameter . (type_identifier) @name (user_type)? @type) @typeparameter
+(inheritance_constraint constrained_type: (_) @name @constraint (user_type) @type) @typeparameter
 
 (function_declaration "func" . (simple_identifier) @name body: (_) @body) @function
 (protocol_function_declaration "func" . (simple_identifier) @name) @function
@@ -34,6 +35,7 @@
 (switch_statement expr: (_) @subject) @match
 (switch_entry) @scope
 (switch_entry (switch_pattern) @pattern) @scope
+(ternary_expression if_true: (_) @value if_false: (_) @value) @same
 (nil_coalescing_expression value: (_) @value if_nil: (_) @value) @same
 (array_literal . element: (_) @value) @list
 (tuple_expression value: (_) @value . value: (_)) @tuple

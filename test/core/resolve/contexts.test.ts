@@ -51,6 +51,11 @@ const languages: Record<string, [file: string, statement: string, others: string
     "v = VALUE;",
     ['v = $"{X}";', "v = (int)X;", "v = from z in X select X;"],
   ],
+  rb: [
+    "class «=o»O\n def «=m»m; 1; end\nend\ndef «=h»h; 1; end\ndef t(a)\no = «o»O.new\nBODY\nend",
+    "v = VALUE",
+    ["v = [X, *X]", "v = a ? X : 1", "self.v = X", "X if a", "begin\nX\nensure\nX\nend", "case X\nwhen X then 1\nend"],
+  ],
   rs: [
     "struct O;\nimpl O { fn «=m»m(&self) -> u8 { 1 } }\nfn «=h»h() -> u8 { 1 }\nfn t(o: O, a: u8) {\nBODY\n}",
     "v = VALUE;",
@@ -66,6 +71,8 @@ const languages: Record<string, [file: string, statement: string, others: string
 test.each(Object.entries(languages))("%s: a call is found in every kind of expression", (extension, parts) => {
   const [file, statement, others] = parts;
   const statements = [...operators.map((value) => statement.replace("VALUE", value)), ...others];
-  const body = ["«h»h()", "o.«m»m()"].flatMap((call) => statements.map((it) => it.replaceAll("X", call)));
+  const body = [extension === "rb" ? "«h»h" : "«h»h()", "o.«m»m()"].flatMap((call) =>
+    statements.map((it) => it.replaceAll("X", call)),
+  );
   return check(`\n// file: src/lib.${extension}\n${file.replace("BODY", () => body.join("\n"))}\n`);
 });

@@ -1,4 +1,5 @@
 import { test } from "vitest";
+import { branches } from "./branches.fixtures";
 import { builds } from "./builds.fixtures";
 import { check } from "./fixture";
 import { inference } from "./inference.fixtures";
@@ -8,4 +9,4 @@ test.each(Object.entries(otherLanguages))("%s: resolves imports, calls and inher
   check(fixture, others),
 );
 
-test.each(Object.entries({ ...inference, ...builds }))("%s", (_, fixture) => check(fixture));
+test.each(Object.entries({ ...inference, ...branches, ...builds }))("%s", (_, fixture) => check(fixture));

@@ -8,7 +8,7 @@ import { lastName, type Text } from "./text";
 import { libraryType, listOf, typeArgumentsIn } from "./type-text";
 
 const plainPath = /^(?:::|\\)?@?[\p{L}_$][\p{L}\p{N}_$]*[?!]?(?:(?:\.|::|->|\\)[\p{L}_$][\p{L}\p{N}_$]*[?!]?)*$/u;
-const before = /^(?:[\s(&*]|<-|(?:mut|await|try[?!]?|ref|out|return)\s|\w+:\s|\w+ = |=>?|async\s)+/;
+const before = /^(?:[\s(&*]|(?:mut|await|try[?!]?|ref|out|return)\s|\w+:\s|\w+ = |=>?|async\s)+/;
 
 interface Lowered extends Span {
   value: Term;

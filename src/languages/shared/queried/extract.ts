@@ -111,7 +111,7 @@ class QueriedFile extends Functions {
       case "lambda":
         return this.lambda(mark);
       case "scope":
-        return this.within({}, () => this.block(mark));
+        return this.within({ self: mark.part("self") && this.type(mark.part("self")) }, () => this.block(mark));
       case "match":
         return this.match(mark);
       case "typeparameter":

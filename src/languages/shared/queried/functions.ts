@@ -1,4 +1,17 @@
-import { builtin, derived, Flag, list, Op, special, term, Term, typePrefix, union, unknown } from "../terms/terms";
+import {
+  builtin,
+  derived,
+  Flag,
+  list,
+  member,
+  Op,
+  special,
+  term,
+  Term,
+  typePrefix,
+  union,
+  unknown,
+} from "../terms/terms";
 import { Definitions, ownerNameOf } from "./definitions";
 import type { Mark } from "./marks";
 import { Text } from "./text";
@@ -166,7 +179,7 @@ export abstract class Functions extends Definitions {
     const text = this.file.text(mark);
     if (text === "void") return [];
     const written = this.type(mark.part("type"));
-    const isRest = /^[^=]*\.\.\.|^(params|vararg)\s/.test(text);
+    const isRest = mark.part("rest") !== undefined || /^[^=]*\.\.\.|^(params|vararg)\s/.test(text);
     const flags =
       (isRest ? Flag.Rest : 0) | (/=(?!>)/.test(text.replace(/<.*>/, "")) || mark.part("optional") ? Flag.Optional : 0);
     const names = this.names(mark).map((name) => name.text);
@@ -250,8 +263,9 @@ export abstract class Functions extends Definitions {
   private valuesFor(mark: Mark, count: number): Term[] {
     const values = mark.all("value").map((span) => this.valueAt(span));
     const each = mark.part("each") && derived(Op.Element, this.valueAt(mark.part("each")));
+    const key = mark.part("key") && member(this.valueAt(mark.part("key")), special.key);
     return Array.from({ length: count }, (_, at) => {
-      if (each) return at === count - 1 ? each : unknown;
+      if (each) return union([...(key && !at ? [key] : []), ...(at === count - 1 ? [each] : [])]);
       if (values.length === count || values[0]?.op !== Op.Call) return values[at] ?? unknown;
       return derived(Op.Element, values[0], String(at));
     });

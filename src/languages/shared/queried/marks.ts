@@ -7,11 +7,11 @@
 //   function                                    name, owner, receiver, result, value, body, static, instance, getter, context,
 //                                               generic, unwraps
 //   variant                                     name; a case of an enum, whose fields are its parameters
-//   parameter, variable, typeparameter, alias   name, declarator or pattern; type, value, each, field, local, default;
+//   parameter, variable, typeparameter, alias   name, declarator or pattern; type, value, each, field, local, default, rest, key;
 //                                               a deferred local takes its type from those that are assigned
 //   lambda                                      value, result
 //   match                                       subject, value; a scope or a variable inside it may have a pattern
-//   scope                                       name and type, or pattern; value
+//   scope                                       name and type, or pattern; value; self
 //   call, member, index                         object, name, arguments or argument, typearguments, value
 //   new, cast                                   type, arguments
 //   same, tuple, list                           value; same also takes each, for a value that is unwrapped

@@ -1,5 +1,5 @@
 // Reads a written type as far as calls need it: the class that it names, and the types that it holds, takes and gives.
-import { Flag, list, Op, term, Term, unknown } from "../terms/terms";
+import { builtin, Flag, list, Op, term, Term, unknown } from "../terms/terms";
 import { lastName, qualifiedName, type Text } from "./text";
 
 export interface TypeRules {
@@ -81,15 +81,12 @@ export class TypeReader {
   private bracketed(text: Text, depth: number): Term {
     const open = text.value.indexOf("[");
     const after = text.slice(text.closing(open) + 1);
-    if (/^[\w*[]/.test(after.value)) return listOf(this.read(after, depth));
     const inner = text.inside(open);
+    if (open) return builtin("Map", ...this.all([inner, after], depth));
+    if (/^[\w*[]/.test(after.value)) return listOf(this.read(after, depth));
     const colon = inner.find(/(?<!:):(?!:)/y);
     if (colon < 0) return listOf(this.read(inner.split(";")[0] ?? inner, depth));
-    return term(
-      Op.Instance,
-      new Term(Op.Builtin, "Map"),
-      ...this.all([inner.slice(0, colon), inner.slice(colon + 1)], depth),
-    );
+    return builtin("Map", ...this.all([inner.slice(0, colon), inner.slice(colon + 1)], depth));
   }
 
   /** `head` is `(A, B)`, `Fn(A)`, `Receiver.(A)` or a single type. */

@@ -113,6 +113,8 @@ export const special = {
   call: "()",
   construct: "new()",
   index: "[]",
+  /** What a loop over a map gives beside each element. */
+  key: "[key]",
   moduleValue: "export=",
   metaclass: "metaclass=",
 } as const;
