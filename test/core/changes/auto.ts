@@ -10,7 +10,8 @@ const waitFor = (file) => vi.waitUntil(() => existsSync(file), { timeout: 60_000
 export function pause() {
   const [reached, go] = ["reached", "go"].map((name) => path.join(tempFolder(), name));
   return {
-    words: `touch ${reached}; until [ -e ${go} ]; do sleep 0.02; done`,
+    // One that is never let go ends when the test's folders are removed.
+    words: `touch ${reached}; until [ -e ${go} ] || [ ! -e ${reached} ]; do sleep 0.02; done`,
     reached: () => waitFor(reached),
     go: () => writeFileSync(go, ""),
   };
