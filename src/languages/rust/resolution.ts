@@ -22,12 +22,12 @@ export const resolution: ResolutionRules = {
   forwardingMethod: "deref",
   indexMethod: "index",
   iteratorMethods: ["into_iter", "iter"],
-  // A trait of the library that is implemented for one of its types adds nothing that a call by name could mean.
   seesExtension({ symbolId }, inference, { additions, receiver, isExact }) {
     if (numberMethod.test(symbolId)) return false;
     const traits = additions.kid(0).kids;
     // Only a crate's own type can have methods without a trait, so this one is declared by a macro.
     if (!traits.length) return isExact;
+    // A trait of the library that is implemented for one of its types adds nothing that a call by name could mean.
     return (
       (isExact || (additions.text.length === 1 && receiver.kind === "instance")) &&
       traits.some((base) => inference.typeOf(base).some((it) => !isOutside(it) && isInScope(it.node, inference)))
