@@ -49,6 +49,12 @@ export function withoutDecorations(source: string, errors: Span[]): string {
   );
 }
 
+/** The namespaces that a file's macros open, as in `#define KIT_BEGIN namespace kit {`. */
+export function namespacesInMacros(source: string): string[] {
+  const definitions = (source.match(directive) ?? []).filter((line) => /^\s*#\s*define\b/.test(line));
+  return definitions.flatMap((line) => line.match(/(?<=\bnamespace )\w+(?= *\{)/g) ?? []);
+}
+
 const spaceAndComments = /(?:\s|\/\/.*|\/\*[^]*?\*\/)*/y;
 
 function codeAfter(source: string, at: number): number {

@@ -1,3 +1,4 @@
+import { namespacesInMacros } from "../c/macros";
 import { resolution } from "../c/resolution";
 import { syntax as c } from "../c/syntax";
 import { library } from "../shared/queried/library";
@@ -8,11 +9,7 @@ import queries from "./queries.scm";
 export const syntax: QuerySyntax = {
   ...c,
   queries: c.queries + queries,
-  // A namespace that a macro opens, as in `#define KIT_BEGIN namespace kit {`.
-  markers: (source) =>
-    (source.match(/^[ \t]*#[ \t]*define\b(?:.*\\\r?\n)*.*/gm) ?? []).flatMap(
-      (line) => line.match(/(?<=\bnamespace )\w+(?= *\{)/g) ?? [],
-    ),
+  markers: namespacesInMacros,
   self: ["this"],
   hasImplicitReceiver: true,
   qualifiersAreTypes: true,

@@ -37,6 +37,18 @@ export const branches: Record<string, string> = {
       if (any is Item) any.«price»price();
       (any as Item).«price»price();
     }`,
+  "Java: the value of a switch": `
+    // file: Item.java
+    class Item {
+      void «=price»price() {}
+      void run(Item a) { var first = switch (kind) { default -> a; }; first.«price»price(); }
+    }`,
+  "Scala: a cast": `
+    // file: Item.scala
+    class Item {
+      def «=price»price(): Int = 1
+      def run(any: Any) = any.asInstanceOf[Item].«price»price()
+    }`,
   "PHP: tested and cloned values": `
     // file: main.php
     <?php

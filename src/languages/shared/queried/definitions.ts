@@ -17,7 +17,7 @@ import {
 import { Expressions } from "./expressions";
 import type { Mark } from "./marks";
 import { lastName, qualifiedName, Text } from "./text";
-import { typeArgumentsIn } from "./type-text";
+import { typeArgumentsIn, typeParameter } from "./type-text";
 
 interface Name extends Span {
   text: string;
@@ -131,7 +131,7 @@ export abstract class Definitions extends Expressions {
     const open = text.value.search(/[<[]/);
     if (open > 0) {
       const parameters = typeArgumentsIn(text.inside(open)).map((item) => {
-        if (this.language.ownerDeclaresParameters) return new Term(Op.TypeParameter, item.value, [unknown, unknown]);
+        if (this.language.ownerDeclaresParameters) return typeParameter(item.value);
         return (
           this.scope.names.get(typePrefix + item.value) ??
           this.scope.parent?.names.get(typePrefix + item.value) ??

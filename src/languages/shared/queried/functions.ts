@@ -15,7 +15,7 @@ import {
 import { Definitions, ownerNameOf } from "./definitions";
 import type { Mark } from "./marks";
 import { Text } from "./text";
-import { functionOf, listOf } from "./type-text";
+import { functionOf, listOf, typeParameter } from "./type-text";
 
 /** Functions, lambdas, their parameters, and variables. */
 export abstract class Functions extends Definitions {
@@ -274,7 +274,7 @@ export abstract class Functions extends Definitions {
 
 /** A function that gives what an option or a result holds. */
 function unwrapper(): Term {
-  const held = new Term(Op.TypeParameter, "T", [unknown, unknown]);
+  const held = typeParameter("T");
   const made = functionOf([builtin("Iterable", held)], held);
   made.kids[2] = list([held]);
   return made;

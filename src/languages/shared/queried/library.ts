@@ -10,9 +10,9 @@
 import { SourceFile } from "../resolve/nodes";
 import type { ResolutionRules } from "../resolve/rules";
 import { encode } from "../terms/encoding";
-import { classTerm, declaration, Flag, list, objectTerm, Op, term, Term, typePrefix, unknown } from "../terms/terms";
+import { classTerm, declaration, Flag, list, objectTerm, Op, term, Term, typePrefix } from "../terms/terms";
 import { Text } from "./text";
-import { TypeReader } from "./type-text";
+import { typeParameter, TypeReader } from "./type-text";
 
 /** Where several texts declare a class, it has the members of all, and the first to declare a member wins. */
 export function library(...texts: string[]): Pick<ResolutionRules, "prelude" | "listClass" | "hasFallbacks"> {
@@ -69,8 +69,4 @@ class LibraryBuilder {
       return own.find(({ text }) => text === name) ?? parameters.get(name) ?? new Term(Op.Builtin, name);
     });
   }
-}
-
-function typeParameter(name: string): Term {
-  return new Term(Op.TypeParameter, name, [unknown, unknown]);
 }

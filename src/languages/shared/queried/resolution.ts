@@ -93,8 +93,7 @@ export function extensions(owner: Node, inference: Inference, isVisible?: (path:
 }
 
 function isSameClass(a: Node, b: Node, { rules }: Inference): boolean {
-  const symbolId = ({ file, definition }: Node): string | undefined => file.definitions[definition]?.symbolId;
-  return a === b || (Boolean(rules.reopensClasses) && symbolId(a) === symbolId(b));
+  return a === b || (Boolean(rules.reopensClasses) && a.symbolId === b.symbolId);
 }
 
 /** The other parts of a class that is declared in several places. */

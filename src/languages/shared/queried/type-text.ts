@@ -111,6 +111,11 @@ export function functionOf(parameters: Term[], result: Term): Term {
   return term(Op.Function, list(declared), result, list([]));
 }
 
+/** One with no bound and no default. */
+export function typeParameter(name: string): Term {
+  return new Term(Op.TypeParameter, name, [unknown, unknown]);
+}
+
 /** A tuple of one stands for a list of any length. */
 export function listOf(element: Term): Term {
   return term(Op.Tuple, element);

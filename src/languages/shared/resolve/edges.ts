@@ -257,12 +257,8 @@ function withoutOverloads(targets: Target[]): Target[] {
     Boolean(node.kid(0).flags & Flag.Overload) &&
     other.node.file === node.file &&
     other.node.definition > node.definition &&
-    symbolIdOf(other.node) === symbolIdOf(node);
+    other.node.symbolId === node.symbolId;
   return targets.length < 2
     ? targets
     : targets.filter((target) => !targets.some((other) => isSignatureOf(target, other)));
-}
-
-function symbolIdOf({ file, definition }: Node): string | undefined {
-  return file.definitions[definition]?.symbolId;
 }

@@ -33,8 +33,7 @@ export function projectFallback(value: Value, name: string, receiver: Value, inf
 /** What the library gives every value. Any other member of a library's class is the library's too. */
 export function libraryFallback(value: Value, name: string, receiver: Value, inference: Inference): Lookup {
   const { members, hierarchy } = inference;
-  const [any] = inference.builtin("Any");
-  const shared = any?.kind === "class" ? members.declared(any, name, receiver) : missing;
+  const shared = memberOfAny(name, receiver, inference);
   if (shared.hits.length || value.kind !== "instance") return shared;
   const other = members.declared(value, "*", receiver);
   if (other.hits.length) return other;
@@ -44,9 +43,13 @@ export function libraryFallback(value: Value, name: string, receiver: Value, inf
 
 /** What every value has that runs a lambda on it, such as `apply`. A method may call it with no receiver written. */
 export function scopeFunction(name: string, receiver: Value, inference: Inference): Lookup {
-  const [any] = inference.builtin("Any");
-  const found = any?.kind === "class" ? inference.members.declared(any, name, receiver) : missing;
+  const found = memberOfAny(name, receiver, inference);
   return found.hits.some(({ declaration }) => declaration.kid(0).kids[0]?.kids.length) ? found : missing;
+}
+
+function memberOfAny(name: string, receiver: Value, inference: Inference): Lookup {
+  const [any] = inference.builtin("Any");
+  return any?.kind === "class" ? inference.members.declared(any, name, receiver) : missing;
 }
 
 /** Those that extend a library's type, or every type. A project's class has its own extensions in its lineage. */

@@ -28,6 +28,11 @@ export class Node {
     return this.kids.filter(({ op }) => op === Op.Declaration);
   }
 
+  /** That of the definition which it makes. */
+  get symbolId(): string | undefined {
+    return this.file.definitions[this.definition]?.symbolId;
+  }
+
   kid(position: number): Node {
     return this.kids[position]!;
   }

@@ -24,7 +24,7 @@ export function overloadsFor(call: Node | undefined, hits: Hit[], inference: Inf
   const suiting = fitting.length > 1 ? fitting.filter((hit) => calls.suits(calleeOf(hit), call)) : [];
   const open = suiting.length ? suiting : fitting.length ? fitting : functions;
   // Those of other classes are overridden.
-  const twins = open.filter((hit) => symbolIdOf(hit) === symbolIdOf(open[0]!));
+  const twins = open.filter(({ declaration }) => declaration.symbolId === open[0]!.declaration.symbolId);
   const meant = twins.length > 1 ? likeliest(twins, inference) : twins[0]!;
   return { meant: [meant], possible: twins.filter((hit) => hit !== meant) };
 }
@@ -44,10 +44,6 @@ function likeliest(twins: Hit[], { file, source, rules }: Inference): Hit {
 
 function arityOf({ declaration }: Hit): number {
   return declaration.kid(0).kid(0).kids.length;
-}
-
-function symbolIdOf({ declaration: { file, definition } }: Hit): string | undefined {
-  return file.definitions[definition]?.symbolId;
 }
 
 function calleeOf({ declaration, receiver }: Hit): Value {
