@@ -7,7 +7,7 @@ export const tierStyles = {
   import_based: { label: "Import", meaning: "Resolved through an import", width: 1.25, dash: "" },
   reference_qualified: { label: "Qualified", meaning: "Resolved through a qualified name", width: 1.25, dash: "9 3" },
   usage_contextual: { label: "Contextual", meaning: "Resolved from how it is used", width: 1.25, dash: "4 4" },
-  inferred: { label: "Name only", meaning: "Matched by name alone, and in no count", width: 1.5, dash: "1 4" },
+  inferred: { label: "Possible", meaning: "May be what is meant, and is in no count", width: 1.5, dash: "1 4" },
 } as const;
 export type EdgeTier = keyof typeof tierStyles;
 export const edgeTiers = Object.keys(tierStyles) as [EdgeTier, ...EdgeTier[]];
@@ -49,7 +49,7 @@ export interface GraphEdge {
 export interface Counts {
   callers: number;
   callees: number;
-  /** Callers matched by name alone. */
+  /** Callers that are not certain. */
   possible: number;
   dependents: number;
   files: number;

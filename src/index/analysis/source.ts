@@ -1,12 +1,6 @@
 import { languageOf, tokensOf } from "../../languages";
 import type { Entity } from "./graph-view";
 
-/** The names of a definition's decorators or annotations, given its file's lines. */
-export function decoratorsOf({ startLine, line }: Entity, lines: string[]): string[] {
-  const header = lines.slice(startLine - 1, line).join("\n");
-  return [...header.matchAll(/^\s*(?:export\s+)?(?:@|#\[|\[)([\w.:]+)/gm)].map((match) => match[1]!);
-}
-
 /** The parameters in a signature, as they are written, without a method's receiver. */
 export function parametersOf({ signature, name, path }: Entity): string[] {
   const text = signature ?? "";

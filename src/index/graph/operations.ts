@@ -34,7 +34,7 @@ export interface TraceArgs extends PageRequest {
   depth: number;
   /** Leaves out calls that cross a process, and so need not wait for them to be derived. */
   callsOnly?: boolean;
-  /** Pages through the matches by name alone too, in place of giving the first few. */
+  /** Pages through the possible ones too, in place of giving the first few. */
   allPossible?: boolean;
 }
 

@@ -1,5 +1,5 @@
 /** An index of another version is built again. Raise it when the tables, or what extraction stores in them, change. */
-export const formatVersion = 11;
+export const formatVersion = 12;
 
 /** The graph's tables. Lines count from 1, and paths are relative to the project's root, with `/`. */
 export const schema = `

@@ -56,8 +56,7 @@ export function hoverText(facts: SymbolFacts, notes: HoverNote[], caveats: strin
   const impact = `${count(counts.dependents, "dependent")} in ${count(counts.files, "file")}`;
   const run = link("Run tests", hoverCommands.runTests, subject, "Run the tests that reach it");
   const rows = [
-    neighbours("caller", facts.callers, counts.callers) +
-      (counts.possible ? ` (${counts.possible} possible, by name alone)` : ""),
+    neighbours("caller", facts.callers, counts.callers) + (counts.possible ? ` (and ${counts.possible} possible)` : ""),
     neighbours("callee", facts.callees, counts.callees),
     `**${graph(impact, "impact")}** · ${count(counts.tests, "test")}`,
     facts.routes.length > 0 && `Routes: ${withRest(facts.routes.slice(0, shown).map(inline), facts.routes.length)}`,

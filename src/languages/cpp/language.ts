@@ -7,6 +7,7 @@ export const cpp: Language = {
   aliases: ["c++"],
   extensions: [".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx"],
   grammar: vscodeGrammar("cpp"),
+  hooks: /^(begin|end)$/,
   isNative: true,
   readAs: (source) =>
     /^[ \t]*(@interface|@protocol|#import <(Foundation|UIKit|AppKit|Cocoa))\b/m.test(source) ? "objc" : undefined,

@@ -6,6 +6,7 @@ export const csharp: Language = {
   aliases: ["c#"],
   extensions: [".cs"],
   grammar: vscodeGrammar("c-sharp"),
+  hooks: /^(ToString|Equals|GetHashCode|Dispose(Async)?|Get(Async)?Enumerator|GetAwaiter|Deconstruct)$/,
   isMigrationTarget: true,
   isTestFile: isNamedAsTestClass,
   stackTrace: {

@@ -5,6 +5,7 @@ export const dart: Language = {
   id: "dart",
   extensions: [".dart"],
   grammar: repomixGrammar("dart"),
+  hooks: /^(call|noSuchMethod|toJson)$/,
   isScript: true,
   manifests: [{ name: /^pubspec\.yaml$/, packageName: (text) => /^name:\s*["']?(\w+)/m.exec(text)?.[1] }],
   importConfiguration: /(^|\/)pubspec\.yaml$/,

@@ -12,7 +12,6 @@ export const analysis: LanguageAnalysis = {
     before.slice(-2).join(" ") === "go run" ? [{ file: posix.join(word, "main.go") }] : [],
   isDeferredImport: () => false,
   deadCode: {
-    hooks: /^(String|Error|ServeHTTP|(Unm|M)arshal\w+)$/,
     // An exported method may satisfy an interface, and any package but these may be imported from outside.
     isUsedImplicitly: ({ isExported, label, path }) =>
       Boolean(isExported) && (label === "Method" || !/(^|\/)(internal|cmd)\/|^[^/]*main\.go$/.test(path)),

@@ -7,6 +7,8 @@ export const go: Language = {
   aliases: ["golang"],
   extensions: [".go"],
   grammar: vscodeGrammar("go"),
+  hooks:
+    /^((Go)?String|Format|Error|Unwrap|Is|As|ServeHTTP|RoundTrip|(Unm|M)arshal\w+|Read(At|From)?|Write(At|To)?|Seek|Close|Len|Less|Swap|Push|Pop|Scan|Value)$/,
   isScript: true,
   isNative: true,
   isMigrationTarget: true,

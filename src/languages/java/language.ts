@@ -13,6 +13,7 @@ export const java: Language = {
   id: "java",
   extensions: [".java"],
   grammar: vscodeGrammar("java"),
+  hooks: /^(finalize|(read|write)Object|readResolve|writeReplace)$/,
   isMigrationTarget: true,
   isTestFile: isNamedAsTestClass,
   manifests: [

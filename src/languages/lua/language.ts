@@ -5,6 +5,7 @@ export const lua: Language = {
   id: "lua",
   extensions: [".lua"],
   grammar: "@tree-sitter-grammars/tree-sitter-lua/tree-sitter-lua.wasm",
+  hooks: /^__\w+$/,
   tokens: { comment: String.raw`--\[=*\[[^]*?\]=*\]|--.*` },
   isScript: true,
   server: {

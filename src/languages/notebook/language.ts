@@ -9,6 +9,7 @@ export const notebook: Language = {
   // Most of a notebook is its outputs.
   sizeFactor: 30,
   constructorNames: python.constructorNames,
+  hooks: python.hooks,
   extractor: async () => (await import("./extract")).extract,
   stackTrace: python.stackTrace,
   readableText: async () => (await import("./readable-text")).readableText,

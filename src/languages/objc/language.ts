@@ -10,6 +10,7 @@ export const objc: Language = {
   grammar: "tree-sitter-objc/tree-sitter-objc.wasm",
   isNative: true,
   constructorNames: ["init"],
+  hooks: /^(dealloc|load|initialize|description)$/,
   isTestFile: isNamedAsTestClass,
   server: clangd,
   stackTrace: nativeStackTrace,

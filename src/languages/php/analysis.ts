@@ -6,5 +6,4 @@ export const analysis: LanguageAnalysis = {
   program: { lowering: PhpLowering },
   bridges: { hasClue: (source) => /\bRoute::|\$router->/.test(source), recognizers: [laravel] },
   environmentRead: /\b(?:get)?env\(\s*["'](\w+)["']/g,
-  deadCode: { hooks: /^__\w+$/ },
 };

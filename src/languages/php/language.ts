@@ -8,6 +8,7 @@ export const php: Language = {
   grammar: vscodeGrammar("php"),
   isScript: true,
   constructorNames: ["__construct"],
+  hooks: /^__\w+$/,
   isTestFile: isNamedAsTestClass,
   manifests: [{ name: /^composer\.json$/, packageName: jsonPackageName }],
   stackTrace: {

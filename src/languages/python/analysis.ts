@@ -11,8 +11,6 @@ export const analysis: LanguageAnalysis = {
   environmentRead: /(?:environ\[|environ\.get\(|\bgetenv\()\s*["'](\w+)["']/g,
   launchTargets: (word, before) => (before.at(-1) === "-m" ? [{ module: `${word}.__main__` }, { module: word }] : []),
   deadCode: {
-    hooks:
-      /^(Meta|Config|Media|Command|Migration|render|lambda_handler|create_app|make_app|application|urlpatterns|app_name|handler\d{3}|pytest_\w+)$/,
     conventionalFiles:
       /(^|\/)(alembic\/.*|(conftest|conf|setup|noxfile|wsgi|asgi|apps|admin|\w*settings)\.py|settings\/\w+\.py)$/,
     publicConfidence: ({ label }) => (label === "Variable" ? undefined : 0.65),

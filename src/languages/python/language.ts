@@ -20,6 +20,8 @@ export const python: Language = {
   hasExactNames: true,
   isMigrationTarget: true,
   constructorNames: ["__init__", "__new__"],
+  hooks:
+    /^(Meta|Config|Media|Command|Migration|render|lambda_handler|create_app|make_app|application|urlpatterns|app_name|handler\d{3}|pytest_\w+)$/,
   isTestFile(path, source) {
     if (/(^|\/)conftest\.py$/.test(path)) return true;
     if (!doubtfulTestPath.test(path)) return undefined;

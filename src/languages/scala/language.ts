@@ -7,6 +7,7 @@ export const scala: Language = {
   extensions: [".scala", ".sc"],
   family: "java",
   grammar: "tree-sitter-scala/tree-sitter-scala.wasm",
+  hooks: /^(apply|unapply(Seq)?|update|map|flatMap|withFilter|foreach)$/,
   isTestFile: (path) => isNamedAsTestClass(path) ?? (/Suite\.scala$/.test(path) || undefined),
   stackTrace: jvmStackTrace,
   ...queried(() => import("./syntax")),

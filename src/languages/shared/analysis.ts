@@ -38,8 +38,6 @@ export interface ProjectListing {
 }
 
 export interface DeadCodeRules {
-  /** Names that the language, or one of its frameworks, calls by convention. */
-  hooks?: RegExp;
   /** Paths of files whose exports a framework or a tool reads by their place. */
   conventionalFiles?: RegExp;
   /** Whether a definition may be in use although nothing names it. `lines` are those of its file. */

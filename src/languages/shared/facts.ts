@@ -70,9 +70,10 @@ export interface ProjectFiles {
 /**
  * A use of a name that led to no definition. `member`: of a value whose type is not known. `name`: several definitions
  * fit, or none does. `external`: it was taken for a library's, since no import or scope leads to the project. `unread`: it is
- * one of the file's `unreadNames`.
+ * one of the file's `unreadNames`. `subtype` is no use, but a class whose base is a library's, or a method of one that is written
+ * outside it.
  */
-export type UnresolvedName = [name: string, kind: "member" | "name" | "external" | "unread", line: number];
+export type UnresolvedName = [name: string, kind: "member" | "name" | "external" | "unread" | "subtype", line: number];
 
 export interface ResolvedFile {
   edges: ResolvedEdge[];

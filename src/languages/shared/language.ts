@@ -32,6 +32,8 @@ export interface Language {
   isMigrationTarget?: boolean;
   /** The names of the methods that run when a class is constructed. */
   constructorNames?: string[];
+  /** Names that the language, or one of its frameworks, calls by convention. */
+  hooks?: RegExp;
   /** The id of the language that a file is really in, where two share an extension. */
   readAs?(source: string): string | undefined;
   isMinified?(path: string, source: string): boolean;

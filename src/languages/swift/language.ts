@@ -6,6 +6,7 @@ export const swift: Language = {
   extensions: [".swift"],
   grammar: repomixGrammar("swift"),
   constructorNames: ["init"],
+  hooks: /^(deinit|callAsFunction)$/,
   isTestFile: isNamedAsTestClass,
   stackTrace: {
     frames: [

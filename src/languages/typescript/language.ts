@@ -18,6 +18,8 @@ const common = {
   showsHandlers: true,
   hasExactNames: true,
   constructorNames: ["constructor"],
+  hooks:
+    /^(toJSON|valueOf|then|render|component(Did|Will)\w+|shouldComponentUpdate|getDerivedState\w+|getSnapshotBeforeUpdate|ng[A-Z]\w+|on(Module|Application)\w+|activate|deactivate)$/,
   isMinified,
   server,
   stackTrace: {
@@ -81,14 +83,15 @@ export function embedding(
   scriptsOf: () => Promise<(source: string) => Piece[]>,
 ): Pick<
   Language,
-  "family" | "tokens" | "hasExactNames" | "constructorNames" | "stackTrace" | "resolution" | "analysis"
+  "family" | "tokens" | "hasExactNames" | "constructorNames" | "hooks" | "stackTrace" | "resolution" | "analysis"
 > {
-  const { family, hasExactNames, constructorNames, stackTrace, resolution } = common;
+  const { family, hasExactNames, constructorNames, hooks, stackTrace, resolution } = common;
   return {
     family,
     tokens: { ...common.tokens, comment: String.raw`<!--[^]*?-->|(?<![\\:])\/\/.*|(?<![\\\w*])\/\*[^]*?\*\/` },
     hasExactNames,
     constructorNames,
+    hooks,
     stackTrace,
     resolution,
     async analysis() {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ArgumentError, messageOf, ToolError } from "../../base/errors";
 import { some } from "../../base/words";
-import type { UnresolvedUse } from "../../index/graph/queries/unresolved-text";
+import type { UnresolvedUses } from "../../index/graph/queries/unresolved-text";
 import type { Index } from "../../index/process/contract";
 import type { Rewritten } from "../../services/changes/contract";
 import type { SyntaxEdit } from "../../services/changes/structure/declaration-editor";
@@ -84,7 +84,7 @@ async function callersOf(
   file: WorkspacePath,
   target: Target,
   { index, signal }: Context,
-): Promise<{ callers: Place[]; possible: Place[]; unresolved: UnresolvedUse[] }> {
+): Promise<{ callers: Place[]; possible: Place[]; unresolved: UnresolvedUses }> {
   return (await index.call("callersOf", { path: file.display, ...target }, { paths: [file.display], signal })).result;
 }
 
@@ -101,14 +101,17 @@ async function protectCallers(file: WorkspacePath, target: Target, context: Cont
       advice: { model: "Change those first, or set force." },
     });
   }
-  const unparsed = unresolved.filter(({ reason }) => reason === "not parsed");
+  const unparsed = unresolved.uses.filter(({ reason }) => reason === "not parsed");
   if (unparsed.length) {
     throw new ToolError(
       `${target.name} is named in code that was not parsed, at ${places(unparsed)}, so it was not deleted. Check those, then set force.`,
     );
   }
-  const doubtful = [...possible, ...unresolved];
-  return doubtful.length ? [`calls of the same name, which may have meant it, are at ${places(doubtful)}`] : [];
+  const doubtful = [...possible, ...unresolved.uses];
+  return [
+    ...(doubtful.length ? [`calls of the same name, which may have meant it, are at ${places(doubtful)}`] : []),
+    ...(unresolved.implicit ? [`it may have been in use. ${unresolved.implicit.slice(0, -1)}`] : []),
+  ];
 }
 
 async function callersElsewhere(file: WorkspacePath, target: Target, context: Context): Promise<string[]> {

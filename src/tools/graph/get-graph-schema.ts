@@ -33,7 +33,7 @@ export const getGraphSchema = defineTool({
               `  ${type} ${count}${inferred ? ` (+${inferred} inferred)` : ""}${extra(properties)}: ${patterns.join(", ")}`,
           ),
         `Edge properties: ${schema.edgeProperties.join(", ")}`,
-        `Tiers, strongest first: ${schema.tiers.join(", ")}. Cypher sees calls matched by name alone only if the query mentions tier or confidence.`,
+        `Tiers, strongest first: ${schema.tiers.join(", ")}. Cypher sees inferred calls, which are only possible, only if the query mentions tier or confidence.`,
         schema.pending.length && `Derived when a query first needs them: ${schema.pending.join(", ")}`,
         unused.length && `None here: ${unused.join(", ")}`,
         schema.warnings,

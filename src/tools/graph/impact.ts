@@ -24,12 +24,13 @@ export const impact = defineTool({
     askIndex(context, "impact", { symbol, depth, limit, offset }, target, (found) => {
       if (found.kind !== "found") return unresolved(symbol, found);
       const { dependents, total, files, possible } = found;
+      const doubts = describeUses(found.unresolved);
       const byDepth = [...Map.groupBy(dependents, ({ hop }) => hop)];
       const text = lines(
         heading(found.symbol),
         total
           ? `${count(total, "dependent")} in ${count(files.length, "file")} within depth ${depth}${found.deeper ? ", and more beyond" : ""}.`
-          : possible.length + found.unresolved.uses.length
+          : possible.length || doubts
             ? "No dependent was resolved."
             : "Nothing in the project is known to depend on it.",
         found.followedOverrides &&
@@ -39,8 +40,8 @@ export const impact = defineTool({
         found.has_more && !offset && `Files: ${some(files, 20)}`,
         !offset &&
           possible.length &&
-          `Possible callers, matched by name alone and not counted:\n${some(impactedLines(possible), 10, "\n")}`,
-        !offset && describeUses(found.unresolved),
+          `Possible callers, not certain and not counted:\n${some(impactedLines(possible), 10, "\n")}`,
+        !offset && doubts,
         !offset && routesAndTests(found),
         found.warnings,
       );

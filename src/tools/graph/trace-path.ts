@@ -13,7 +13,7 @@ const input = z.object({
   depth: z.number().int().min(1).max(10).optional().describe("Default 3; 10 with to"),
   to: z.string().trim().min(1).max(1000).optional().describe("Give call chains to this symbol"),
   callsOnly: z.boolean().optional().describe("Leave out calls over HTTP, queues and processes"),
-  allPossible: z.boolean().optional().describe("Page through matches by name too"),
+  allPossible: z.boolean().optional().describe("Page through the possible ones too"),
   ...pageArgs(50),
   ...targetArgs,
 });
@@ -57,7 +57,7 @@ function around(args: Args, context: IndexContext): Promise<ToolOutput> {
             callers,
             depth,
             (hop) => `${hop.path}:${some(hop.lines.map(String), 4, ",") || hop.line} ${hop.expression}`,
-            Boolean(doubts),
+            Boolean(doubts || otherUses || overrides.length),
           ),
         doubts,
         otherUses && `It is referred to without a call by ${count(otherUses, "symbol")}; impact lists them.`,
@@ -112,7 +112,7 @@ function side(
     rows,
     paging({ total, offset, shown: items.length }),
     truncated && "The walk stopped at its limit on symbols. Use a smaller depth.",
-    possible.length && `Possible ${title.toLowerCase()}, matched by name alone and not counted (${possibleTotal}):`,
+    possible.length && `Possible ${title.toLowerCase()}, not certain and not counted (${possibleTotal}):`,
     possible.map((hop) => `  ${row(hop)}`),
     possible.length > 0 &&
       offset + possible.length < possibleTotal &&

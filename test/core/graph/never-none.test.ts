@@ -6,6 +6,77 @@ import { entryScript } from "../../../src/base/assets";
 import { openCore, startCore, type TestCore } from "../../support/core";
 import { git, initRepository, tempFolder } from "../../support/folders";
 
+describe("code that runs with no call that names it", () => {
+  const files = {
+    "money.cpp": `struct Money { Money operator+(Money o) { return o; } ~Money() {} void spare() {} };
+struct Fault : std::exception { const char* what() const; };
+const char* Fault::what() const { return ""; }
+`,
+    "cash.kt": "class Cash(val cents: Int) {\n  operator fun plus(o: Cash) = o\n  fun unusedCash() = 1\n}\n",
+    "lib.rs": `pub struct Coin;
+impl Drop for Coin { fn drop(&mut self) {} }
+impl Coin { #[inline]
+  fn unused_coin(&self) {} }
+pub extern "C" fn coin_value() {}
+`,
+    "euro.py": `from abc import ABC
+from threading import Thread
+class Base(Thread): pass
+class Worker(Base):
+    daemon = True
+    def run(self): pass
+class Euro(ABC):
+    def __add__(self, other): return other
+    def unused_euro(self): pass
+@registry.add
+def on_paid(): pass
+`,
+    "Job.java": `class Job implements Runnable { @Override public void run() {} private void unusedJob() {} }
+class Start { public static void main(String[] given) { new Thread(new Runnable() { public void tick() {} }); } }
+`,
+    "sort.go": "package sort\ntype Items []int\nfunc (i Items) Less(a, b int) bool { return true }\n",
+    "rank.rb": "class Rank\n  def <=>(other) = 0\nend\n",
+    "plugin.ts": "export const plugin = { buildStart() {} };\n",
+    "test_euro.py": "def test_sum(): pass\n",
+  };
+  let app: TestCore;
+  beforeAll(async () => void (app = await startCore({ files })));
+  afterAll(() => app.close());
+  const callers = async (name: string) =>
+    (await app.call("trace_path", { function_name: name, direction: "inbound" })).text;
+
+  test.each([
+    ["Money#operator+", "an operator"],
+    ["Money#~Money", "a destructor"],
+    ["Cash#plus", "an operator"],
+    ["Rank#<=>", "an operator"],
+    ["Fault#what", "a library's"],
+    ["Coin#drop", "a library's"],
+    ["Worker#run", "a library's"],
+    ["Job#run", "a library's"],
+    ["tick", "a library's"],
+    ["coin_value", "other programs"],
+    ["Euro#__add__", "has this name"],
+    ["Items#Less", "has this name"],
+    ["on_paid", "marked registry.add"],
+    ["Start.main", "entry point"],
+    ["buildStart", "given the object"],
+    ["test_sum", "its runner"],
+  ])("%s is not said to have no callers", async (name, reason) => {
+    expect(await callers(name)).toMatch(new RegExp(`Callers: none resolved\\.\\n.*${reason}`));
+    expect((await app.call("impact", { symbol: name })).text).toContain(reason);
+  });
+
+  test.each(["spare", "unusedCash", "unused_coin", "unused_euro", "unusedJob"])("%s has none", async (name) => {
+    expect(await callers(name)).toMatch(/Callers: none in the project\.$/);
+  });
+
+  test("deleting it says that it may have been in use", async () => {
+    const edit = { filePath: "euro.py", operation: "delete", nodeType: "method", nodeName: "run" };
+    expect((await app.call("ast_edit", edit)).text).toMatch(/may have been in use.*a library's/);
+  });
+});
+
 describe("uses that the graph has no edge for", () => {
   const saves = Array.from({ length: 6 }, (_, at) => `class Store${at}:\n    def save(self): pass\n`).join("");
   const files = {

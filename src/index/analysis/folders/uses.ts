@@ -43,7 +43,7 @@ export async function usesBetween(
     await pace();
     for (const { type, source, targetFile, target, line, tier, confidence } of resolver.resolve(file).edges) {
       const home = inOther(targetFile);
-      // A match by name alone says too little between projects.
+      // An inferred edge says too little between projects.
       if (home !== undefined && tier !== "inferred")
         edges.push({
           type,

@@ -7,7 +7,7 @@ import { partNamed, symbolNamed } from "../targets";
 import { citeSymbol, type Item, type Report } from "./report";
 
 function itemOf({ symbol, tier, confidence, type, sites }: Link, more = ""): Item {
-  const detail = [type === "CALLS" ? "" : type, tier === "inferred" ? "possible, by name alone" : tier, more]
+  const detail = [type === "CALLS" ? "" : type, tier === "inferred" ? "possible" : tier, more]
     .filter(Boolean)
     .join(", ");
   return { ...citeSymbol(symbol), type, tier, confidence, sites, detail };

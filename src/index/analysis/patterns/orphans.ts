@@ -3,9 +3,9 @@ import { isCodeFile, languageOf, manifestOf } from "../../../languages";
 import type { DeadCodeRules } from "../../../languages/shared/analysis";
 import { identifiersIn, mentionsIn } from "../../../languages/shared/mentions";
 import { mayNameCode } from "../../graph/parsing/unparsed-files";
+import { hasLibraryBase, isHook, registeringDecorator } from "../../graph/queries/implicit-calls";
 import type { FactCache } from "../bridges/fact-cache";
 import type { Entity, GraphView } from "../graph-view";
-import { decoratorsOf } from "../source";
 import { isPrivate, publicApi } from "./public-api";
 
 export interface Orphan {
@@ -15,11 +15,8 @@ export interface Orphan {
 }
 
 const uses = ["CALLS", "CALL_REFERENCE", "USAGE", "INHERITS", "IMPLEMENTS", "DATA_FLOWS"];
-/** Decorators that change a definition without handing it to a framework. */
-const inertDecorators =
-  /(^|\.)(staticmethod|classmethod|property|cached_property|lru_cache|cache|dataclass|wraps|contextmanager|derive|inline|Deprecated)$/;
-/** Names that are called by convention in any language. */
-const hooks = /^(__\w+__|main|init|default|handler|toString|equals|hashCode|\w+Callback)$/;
+/** Names that are often called from outside, in any language. */
+const likelyHooks = /^(main|init|default|handler|\w+Callback)$/;
 const conventionalFiles = /(^|\/)migrations\//;
 const prose = /\.(rst|adoc)$/i;
 const largestText = 300_000;
@@ -39,7 +36,10 @@ export async function findOrphans(view: GraphView, cache: FactCache, signal: Abo
       .filter((entity) => !used.has(entity.id) && !api.has(entity.id) && mayBeOrphan(view, entity, rules));
     const lines = unused.length ? view.linesOf(path) : [];
     candidates.push(
-      ...unused.filter((entity) => !isRegistered(entity, lines) && !rules.isUsedImplicitly?.(entity, lines)),
+      ...unused.filter(
+        (entity) =>
+          !registeringDecorator(entity.startLine, entity.line, lines) && !rules.isUsedImplicitly?.(entity, lines),
+      ),
     );
   }
   const doubts = await doubtsAbout(view, candidates, pace);
@@ -70,8 +70,8 @@ function mayBeOrphan(view: GraphView, entity: Entity, rules: DeadCodeRules): boo
     isEntryPoint ||
     isTest ||
     label === "Module" ||
-    hooks.test(name) ||
-    rules.hooks?.test(name) ||
+    likelyHooks.test(name) ||
+    isHook(entity) ||
     languageOf(entity.path)?.constructorNames?.includes(name) ||
     !/^#?[\p{L}_$][\p{L}\p{N}_$]*$/u.test(name) ||
     name === "_"
@@ -82,29 +82,13 @@ function mayBeOrphan(view: GraphView, entity: Entity, rules: DeadCodeRules): boo
   if (!owner) return label !== "Method" || rules.hasFreeMethods === true;
   // A member of an object literal is a callback for whoever gets the object; a field may be read by reflection.
   const cannotOverride = /^(#|__)/.test(name) || /^private\b/.test(signature ?? "");
-  if (owner.label === "Class") return label !== "Variable" && (cannotOverride || !hasForeignBase(view, owner));
+  if (owner.label === "Class")
+    return label !== "Variable" && (cannotOverride || !hasLibraryBase(view.project.db, owner));
   return (
     label === "Function" &&
     /^(async )?(def|function)\b/.test(signature ?? "") &&
     /^(Function|Method)$/.test(owner.label)
   );
-}
-
-/** A base class that the project does not hold may call any method of its subclasses. */
-export function hasForeignBase(view: GraphView, owner: Entity, depth = 0): boolean {
-  const header = (owner.signature ?? "").replace(/<[^<>]*(<[^<>]*>[^<>]*)*>|\[[^[\]]*(\[[^[\]]*\][^[\]]*)*\]/g, "");
-  const heritage = header.slice(header.indexOf(owner.name) + owner.name.length).replace(/\w+\s*=\s*[\w.]+/g, "");
-  const declared = (heritage.match(/[\w.$]+/g) ?? []).filter(
-    (base) => !/(^|\.)(extends|implements|object|ABC|Generic|public)$/.test(base),
-  );
-  const known = view
-    .linksOf([owner.id], "source", ["INHERITS", "IMPLEMENTS"])
-    .flatMap(({ target }) => view.entity(target) ?? []);
-  return declared.length > known.length || (depth < 8 && known.some((base) => hasForeignBase(view, base, depth + 1)));
-}
-
-function isRegistered(entity: Entity, lines: string[]): boolean {
-  return decoratorsOf(entity, lines).some((decorator) => !inertDecorators.test(decorator));
 }
 
 type Verdict = Omit<Orphan, "entity">;

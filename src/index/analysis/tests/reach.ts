@@ -1,8 +1,8 @@
 import { pacer } from "../../../base/pacer";
 import { familyOf, languageOf } from "../../../languages";
 import { mentionsIn } from "../../../languages/shared/mentions";
+import { hasLibraryBase } from "../../graph/queries/implicit-calls";
 import { isCallable, type Entity, type GraphView } from "../graph-view";
-import { hasForeignBase } from "../patterns/orphans";
 
 const implicitlyCalled = /^(__\w+__|constructor|\[.*\]|toJSON|toString|valueOf|then)$/;
 const setUp = /^(setUp|tearDown|asyncSetUp|setup|teardown|before|after)/;
@@ -132,7 +132,10 @@ export class TestReachability {
         (file.isTest && (!owner.isTest || setUp.test(entity.name)))
       ) {
         this.join(owner.id, entity.id);
-      } else if ((!entity.name.startsWith("_") || !this.previous.has(entity.id)) && hasForeignBase(view, owner)) {
+      } else if (
+        (!entity.name.startsWith("_") || !this.previous.has(entity.id)) &&
+        hasLibraryBase(view.project.db, owner)
+      ) {
         this.join(owner.id, entity.id);
       }
     }

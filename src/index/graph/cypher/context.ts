@@ -21,7 +21,7 @@ export class Context {
 
   constructor(
     private readonly db: Database,
-    /** Whether matches by name alone take part. */
+    /** Whether inferred edges take part. */
     readonly withInferred: boolean,
     readonly warnings: Set<string>,
     /** Patterns hold expressions, and `EXISTS` holds patterns. This is the way back from the one to the other. */

@@ -103,7 +103,7 @@ function execute(db: Database, query: Query, { limit, offset }: PageRequest, row
   return result(false);
 }
 
-/** Matches by name alone take part only where the reader can tell them from the rest. */
+/** Inferred edges take part only where the reader can tell them from the rest. */
 function asksForEvidence(query: Query): boolean {
   let asks = false;
   visitTree(query, (part) => {

@@ -24,7 +24,7 @@ export interface UnfinishedChange {
   before: string;
   after: string;
   callers: CallSite[];
-  /** Matched by name alone, reached through a base class, or in text that was not resolved. */
+  /** Inferred, reached through a base class, or in text that was not resolved. */
   possible: CallSite[];
   overrides: CallSite[];
 }

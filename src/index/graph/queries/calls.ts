@@ -4,7 +4,7 @@ import type { IndexedProject } from "../extension";
 import { dependentsOf } from "./impact";
 import { callersOf, linksOf, splitByTier, type Link } from "./links";
 import { symbolsIn, withMembers, withNamesakes, type GraphSymbol } from "./symbols";
-import type { UnresolvedUse } from "./unresolved-text";
+import type { UnresolvedUses } from "./unresolved-text";
 import { searchedUses } from "./unresolved-uses";
 
 export interface Use {
@@ -20,7 +20,7 @@ export async function usersOfDeclaration(
   project: IndexedProject,
   { path, name, line }: { path: string; name: string; line: number },
   signal: AbortSignal,
-): Promise<{ callers: Use[]; possible: Use[]; unresolved: UnresolvedUse[] }> {
+): Promise<{ callers: Use[]; possible: Use[]; unresolved: UnresolvedUses }> {
   const { db } = project;
   const named = symbolsIn(db, path).filter((it) => it.name === name || it.symbolId === name);
   const distance = ({ startLine, endLine }: GraphSymbol): number => Math.max(0, startLine - line, line - endLine);
@@ -54,7 +54,7 @@ export async function usersOfDeclaration(
   return {
     callers: uses([...certain, ...references.certain]),
     possible: uses([...possible, ...dispatched]),
-    unresolved: (await searchedUses(project, symbol, signal)).uses,
+    unresolved: await searchedUses(project, symbol, signal),
   };
 }
 

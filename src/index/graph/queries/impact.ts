@@ -14,7 +14,7 @@ export interface Dependent extends Step {
 export interface Impact {
   /** Nearest first. An OVERRIDE link is a method that overrides or implements a changed one. */
   dependents: Dependent[];
-  /** Direct callers matched by name alone. */
+  /** Direct callers that are only inferred. */
   possible: Link[];
   files: string[];
   /** Routes that the changed code or a dependent handles. */

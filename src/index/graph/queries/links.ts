@@ -48,7 +48,7 @@ function linkRows(db: Database, ids: number[], direction: Direction, types: read
   return rows.sort((a, b) => (a[13] ?? 0) - (b[13] ?? 0) || (a[14] ?? 0) - (b[14] ?? 0));
 }
 
-/** The links of these nodes, in source order of their far ends. Matches by name alone are among them. */
+/** The links of these nodes, in source order of their far ends. Inferred ones are among them. */
 export function linksOf(db: Database, ids: number[], direction: Direction, types: readonly string[]): Link[] {
   const links = new Map<string, Link>();
   const guesses: string[] = [];
@@ -95,7 +95,7 @@ export const isConstructor = `n.label = 'Method' AND n.parent_id NOT NULL AND (
 export interface Neighbours {
   /** Resolved. These are what every count counts. */
   certain: Link[];
-  /** Matched by name alone. */
+  /** Inferred: matched by name alone, or one of several that may be meant. */
   possible: Link[];
 }
 
@@ -121,7 +121,7 @@ export interface Step extends Link {
 export interface Walk {
   /** Each node once, at its least depth, with the link by which it was first reached. */
   steps: Step[];
-  /** First-hop matches by name alone. They are not followed further. */
+  /** Inferred links of the first hop. They are not followed further. */
   possible: Link[];
   /** Whether there is more beyond the depth or the limit on nodes. */
   cut: boolean;

@@ -117,7 +117,7 @@ function matcher(pattern: string | undefined): ((text: string) => boolean) | und
   return (text) => regex.test(text);
 }
 
-/** How many different nodes are at the other end. A match by name alone does not count. */
+/** How many different nodes are at the other end. An inferred edge does not count. */
 function degree(db: Database, id: number, near: string, far: string, types: string[]): number {
   const sql = `SELECT count(DISTINCT ${far}) AS n FROM edges WHERE ${near} = ? AND (tier != 'inferred' OR origin NOT NULL) AND instr(?, ' ' || type || ' ')`;
   return db.get<{ n: number }>(sql, id, ` ${types.join(" ")} `)!.n;

@@ -35,7 +35,7 @@ export interface Side extends PageInfo {
   items: Hop[];
   /** How many are one call away. */
   direct: number;
-  /** Matched by name alone; they are in no count. */
+  /** Inferred; they are in no count. */
   possible: Hop[];
   possibleTotal: number;
   /** The walk stopped at its limit on nodes. */

@@ -9,6 +9,7 @@ import { mentionsIn, type Mention } from "../../../languages/shared/mentions";
 import { pathInSibling, type IndexedProject } from "../extension";
 import { mayHoldCode } from "../parsing/unparsed-files";
 import type { StoredUses } from "../store/graph-writer";
+import { implicitCall } from "./implicit-calls";
 import type { GraphSymbol } from "./symbols";
 import type { UnresolvedUse, UnresolvedUses } from "./unresolved-text";
 import { wordSearch } from "./word-search";
@@ -36,7 +37,7 @@ export async function searchedUses(
     await other.searchText(signal);
     found.uses.push(...other.result().uses.map((use) => ({ ...use, path: pathInSibling(sibling, use.path) })));
   }
-  return found;
+  return { ...found, implicit: implicitCall(project, symbol) };
 }
 
 /** For a symbol with this many known users. */

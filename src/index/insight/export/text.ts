@@ -25,7 +25,7 @@ export function asText(graph: Graph): string {
   return [
     `${graph.title}: ${graph.summary}. ${count(graph.nodes.length, "node")}, ${count(graph.edges.length, "link")}.`,
     ...[...byFile].flatMap(([path, nodes]) => [path, ...nodes.map((node) => row(node, path))]),
-    graph.edges.some(({ tier }) => tier === "inferred") ? "? marks a match by name alone." : "",
+    graph.edges.some(({ tier }) => tier === "inferred") ? "? marks a call that is only possible." : "",
   ]
     .filter(Boolean)
     .join("\n");

@@ -10,7 +10,7 @@ export interface Expansion {
   expanded: string[];
 }
 
-/** The symbols at level 0, with what leads to them and what they lead to. A match by name alone is not followed. */
+/** The symbols at level 0, with what leads to them and what they lead to. An inferred edge is not followed. */
 export function neighbourhood(db: Database, start: GraphSymbol[], types: string[], reach: Expansion): Sketch {
   const sketch = new Sketch();
   const ids = start.flatMap((symbol) => {

@@ -57,6 +57,7 @@ export class EdgeFinder {
       case SiteKind.Implements:
         return this.base(node, kind);
       case SiteKind.Class:
+        this.noteLibraryBase(node);
         if (node.op === Op.Class) return this.overrides(node, node);
         for (const extended of this.inference.typeOf(node.kid(0)))
           if (extended.kind === "class") this.overrides(extended.node, node.kid(1));
@@ -142,6 +143,18 @@ export class EdgeFinder {
     if (hits.length || (isOfValue && !isUndecided)) return;
     const kind = isOfValue ? "member" : isUndecided ? "name" : "external";
     this.unresolved.push([named.text.replace(typePrefix, ""), kind, this.site.line]);
+  }
+
+  /** `node` is a class, or a pair of a type and what the file adds to it. */
+  private noteLibraryBase(node: Node): void {
+    const { hierarchy, file } = this.inference;
+    const written = node.op === Op.Class ? node : node.kid(1);
+    const extended = written === node ? [] : this.inference.typeOf(node.kid(0)).filter(({ kind }) => kind === "class");
+    if (![written, ...extended.map((it) => it.node)].some((it) => hierarchy.hasLibraryBase(it))) return;
+    for (const { definition } of written.definition >= 0 ? [written] : written.declarations) {
+      const made = file.definitions[definition];
+      if (made) this.unresolved.push([made.name, "subtype", made.nameLine]);
+    }
   }
 
   private imports(node: Node, isModule: boolean): void {

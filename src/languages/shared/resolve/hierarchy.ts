@@ -3,6 +3,8 @@ import type { Inference } from "./inference";
 import type { Node } from "./nodes";
 import { compose, isOutside, isVariable, notKnown, substitute, type Bindings, type Type, type Value } from "./values";
 
+const inertBases = /^(object|ABC|Generic|Protocol)$/;
+
 /** How classes descend from each other. */
 export class Hierarchy {
   private readonly lineages = new Map<Node, Value[]>();
@@ -67,6 +69,20 @@ export class Hierarchy {
 
   private valuesOf(list: Node): Value[] {
     return list.kids.flatMap((base) => this.inference.concrete(this.inference.typeOf(base)));
+  }
+
+  /** Whether a class declares, at any depth, a base or an interface of a library that could call its methods. */
+  hasLibraryBase(owner: Node): boolean {
+    const classes = new Set([owner]);
+    for (const { kids } of classes) {
+      for (const base of [...kids[0]!.kids, ...kids[2]!.kids]) {
+        if (inertBases.test(base.kids[0]?.text ?? "")) continue;
+        const own = this.inference.typeOf(base).filter((it) => !isOutside(it) && !it.node.file.isPrelude);
+        if (!own.length) return true;
+        for (const { kind, node } of own) if (kind === "instance") classes.add(node);
+      }
+    }
+    return false;
   }
 
   descendsFrom(value: Value, ancestor: Node): boolean {
