@@ -8,7 +8,7 @@ const macroArguments = String.raw`(?:\((?:[^()\n]|\([^()\n]*\))*\))?`;
 const atMacro = String.raw`\b(?=[A-Z_])`;
 const decorations = [
   // `class KIT_API Gauge {`
-  String.raw`(?<=\b(?:class|struct|union|enum)\s+)${macro}${macroArguments}(?=\s+(?!final\b)\w+\s*(?:final\s*)?(?:[{]|:(?!:)))`,
+  String.raw`(?<=\b(?:class|struct|union|enum)\s+)${macro}${macroArguments}(?=\s+(?!final\b)\w+(?:::\w+)*\s*(?:final\s*)?(?:[{]|:(?!:)))`,
   // `struct Gauge KIT_FINAL : Meter {`
   String.raw`(?<=\b(?:class|struct)\s+\w+\s+)${macro}(?=\s*(?:[{]|:(?!:)))`,
   // `KIT_API kit_status kit_open(`, and the same after `static`
@@ -28,6 +28,20 @@ const loneMacro = new RegExp(
 );
 /** `DEFINE_FLAG(int, depth, 1 << 4, "…");` outside any function, whose arguments are not all expressions. */
 const declaringMacro = new RegExp(String.raw`^${macro}\((?:"(?:[^"\\\n]|\\.)*"|[^;{}"]){0,1000}?\);`, "gm");
+/** Where the code does not parse as it stands. Each group is blanked. */
+const oldHabits = [
+  // `int open OF((char *name));`, from before all compilers had prototypes
+  String.raw`(?<=\w[ \t)]+)((?:OF|PARAMS|PROTO|${macro}) ?\()\((?:[^();]|\([^();]*\))*\)(\))(?=\s*;)`,
+  // `KIT_UNUSED(static void lock(int at)) {`
+  String.raw`^(${macro}\()(?:static|inline) [^;{}]*\)(\))(?=\s*[;{])`,
+  // `local int open(`
+  String.raw`^(?!(?:static|const|unsigned|signed|struct|enum|union|long|short|inline|extern|typedef|volatile|virtual|explicit|constexpr|typename|friend|return|else)\b)([a-z]+) [a-z]\w* +\**\w+\(`,
+  // `struct state FAR *next`
+  String.raw`(?<=\b(?!(?:const|static|struct|return|volatile|extern|typedef|new|else)\b)[a-z]\w* +)(${macro})(?= *\*+ *[\w)])`,
+].map((source) => new RegExp(source, "dgm"));
+/** The declarations between the brackets and the body of a function in the old style, which are read as variables. */
+const oldParameters =
+  /(?<=\)[ \t\r]*\n)(?<=^\w[\w *]*\(\w+(?:,\s*\w+)*\)\s*)(?:[ \t]*\w[\w *,[\]]*;[ \t\r]*(?:\/\*.*\*\/[ \t\r]*)?\n)+(?=\{)/gm;
 const directive = /^[ \t]*#(?:.*\\\r?\n)*.*/gm;
 
 export function withoutDecorations(source: string, errors: Span[]): string {
@@ -36,8 +50,16 @@ export function withoutDecorations(source: string, errors: Span[]): string {
   let text = errors.length
     ? firstBranches(source, (start, end) => !isNearError(start, end) || isIncludeGuard(source, start, end))
     : source;
+  // The grammar takes a comment for the end of a macro.
+  text = text
+    .replace(directive, (lines) =>
+      lines.replace(/\/\*.*?\*\//g, (comment) => (lines.includes("\n") ? blank(comment) : comment)),
+    )
+    .replace(oldParameters, blank);
   const code = text.replace(directive, blank);
   const blankIfCode = (found: string, at: number): string => (code[at] !== " " ? blank(found) : found);
+  for (const pattern of errors.length ? oldHabits : [])
+    text = withGroupsBlanked(text, pattern, (start, end) => code[start] !== " " && isNearError(start, end));
   // A pattern's groups come before the offset.
   for (const pattern of decorations)
     text = text.replace(pattern, (found, ...rest) => blankIfCode(found, rest.find(Number.isInteger)));
@@ -47,6 +69,18 @@ export function withoutDecorations(source: string, errors: Span[]): string {
   return text.replace(loneMacro, (found, at: number) =>
     isNearError(at, codeAfter(source, at + found.length)) ? blankIfCode(found, at) : found,
   );
+}
+
+function withGroupsBlanked(text: string, pattern: RegExp, isWanted: (start: number, end: number) => boolean): string {
+  let [result, done] = ["", 0];
+  for (const { indices } of text.matchAll(pattern)) {
+    const [whole, ...groups] = indices as [number, number][];
+    for (const [start, end] of isWanted(...whole!) ? groups : []) {
+      result += text.slice(done, start) + blank(text.slice(start, end));
+      done = end;
+    }
+  }
+  return result + text.slice(done);
 }
 
 /** The namespaces that a file's macros open, as in `#define KIT_BEGIN namespace kit {`. */

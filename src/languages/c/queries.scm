@@ -18,6 +18,8 @@
 ((declaration type: (_) @type declarator: (_) @declarator) @variable (#not-match? @declarator "^(?:[*&\\s]|const)*([\\w:~]+|[(]\\w+[)])\\s*[(]|operator"))
 ((field_declaration type: (_) @type declarator: (_) @declarator) @variable (#not-match? @declarator "^(?:[*&\\s]|const)*([\\w:~]+|[(]\\w+[)])\\s*[(]|operator"))
 (declaration declarator: (init_declarator declarator: (_) @declarator value: (_) @value)) @variable
+(field_declaration type: [(struct_specifier !name) (union_specifier !name)] @class declarator: (_))
+(field_declaration type: [(struct_specifier !name) (union_specifier !name)] @value declarator: (_)) @variable
 ; A prototype says nothing that the definition does not.
 ([(declaration declarator: (_) @ignored) (field_declaration declarator: (_) @ignored)] (#match? @ignored "^[^={]*[(][^={]*$")
   (#not-match? @ignored "^\\w+[(][\\w:]*[(.\\d\"-]"))

@@ -26,6 +26,7 @@
 (condition_clause value: (declaration type: (_) @type declarator: (_) @declarator value: (_) @value) @variable)
 ; `Cart cart(1)` and `Cart cart(size)`, which reads like a prototype.
 (compound_statement (declaration type: (_) @type declarator: [(init_declarator) (function_declarator)] @declarator) @variable)
+(declaration type: (_) @type declarator: (init_declarator value: (argument_list)) @declarator) @variable
 (compound_statement (declaration type: (_) @type @new declarator: (init_declarator value: [(argument_list) (initializer_list)])))
 
 (call_expression function: [(qualified_identifier) (template_function)] @name arguments: (_) @arguments) @call
@@ -34,6 +35,7 @@
   (#any-of? @_f "make_unique" "make_shared"))
 ((call_expression function: (template_function name: (_) @_f arguments: (template_argument_list . (_) @type))) @cast
   (#match? @_f "_cast$"))
+(binary_expression left: (_) @object operator: ["+" "-" "*" "/"] @operator right: (_) @argument) @operation
 (new_expression type: (_) @type) @new
 
 [(for_range_loop) (catch_clause)] @branch

@@ -10,6 +10,7 @@ export const syntax: QuerySyntax = {
   ...c,
   queries: c.queries + queries,
   markers: namespacesInMacros,
+  operatorMethod: (operator) => `operator${operator}`,
   self: ["this"],
   hasImplicitReceiver: true,
   qualifiersAreTypes: true,

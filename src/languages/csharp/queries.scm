@@ -18,6 +18,7 @@
 ((method_declaration parameters: (parameter_list . (parameter (modifier) @_this type: (_) @owner))) @function
   (#eq? @_this "this"))
 (local_function_statement type: (_) @result name: (_) @name body: (_)? @body) @function
+(operator_declaration type: (_) @result operator: _ @name body: (_)? @body) @function
 (constructor_declaration name: (_) @name body: (_)? @body) @function
 (parameter type: (_)? @type name: (_) @name) @parameter
 (implicit_parameter) @name @parameter
@@ -26,7 +27,7 @@
 (anonymous_method_expression) @lambda
 (indexer_declaration type: (_) @result "this" @name) @function
 
-[(block) (foreach_statement) (catch_clause) (switch_expression_arm) (accessor_declaration) (operator_declaration)
+[(block) (foreach_statement) (catch_clause) (switch_expression_arm) (accessor_declaration)
  (conversion_operator_declaration)] @scope
 (block (return_statement (_) @value)) @scope
 (property_declaration type: (_) @type accessors: (accessor_list (accessor_declaration name: ["set" "init"] @setter) @scope))
@@ -52,6 +53,7 @@
   arguments: (_) @arguments) @call
 (object_creation_expression type: (_) @type arguments: (_)? @arguments) @new
 [(conditional_expression consequence: (_) @value alternative: (_) @value) (binary_expression left: (_) @value operator: "??" right: (_) @value)] @same
+(binary_expression left: (_) @object operator: ["+" "-" "*" "/"] @operator right: (_) @argument) @operation
 (with_expression . (_) @value) @same
 (query_expression) @scope
 (from_clause name: (_) @name "in" . (_) @each) @variable

@@ -7,7 +7,7 @@ class Iterable<T>
 class Iterator ListIterator Enumeration<T>: Iterable<T>
   next previous nextElement: () -> T
   forEachRemaining: ((T) -> void) -> void
-class List ArrayList LinkedList Collection Set HashSet LinkedHashSet TreeSet SortedSet NavigableSet EnumSet Queue Deque ArrayDeque PriorityQueue BlockingQueue Stack Vector CopyOnWriteArrayList AbstractList ImmutableList ImmutableSet<T>: Iterable<T>
+class List ArrayList LinkedList Collection Set HashSet LinkedHashSet TreeSet SortedSet NavigableSet EnumSet Queue Deque ArrayDeque PriorityQueue BlockingQueue Stack Vector CopyOnWriteArrayList CopyOnWriteArraySet ConcurrentLinkedQueue ConcurrentLinkedDeque LinkedBlockingQueue LinkedBlockingDeque ArrayBlockingQueue AbstractList ImmutableList ImmutableSet<T>: Iterable<T>
   get set remove getFirst getLast removeFirst removeLast first last peek peekFirst peekLast poll pollFirst pollLast pop take element: () -> T
   listIterator descendingIterator: () -> Iterator<T>
   subList reversed toArray: () -> List<T>

@@ -58,6 +58,7 @@
 (callable_reference (user_type) @object (identifier) @name) @member
 (callable_reference . (identifier) @reference .)
 (this_expression (identifier) @type (#match? @type "^[A-Z]")) @cast
+(binary_expression left: (_) @object operator: ["+" "-" "*" "/"] @operator right: (_) @argument) @operation
 (as_expression right: (_) @type) @cast
 (navigation_expression . (_) @object (identifier) @name .) @member
 (index_expression . (_) @object) @index

@@ -33,6 +33,7 @@ export const syntax: QuerySyntax = {
           .replace(brokenHeader, (header) => header.replace(/[\r\n]/g, " "))
       : text;
   },
+  operatorMethod: (operator) => ({ "+": "plus", "-": "minus", "*": "times", "/": "div" })[operator],
   keepsFunctionsApart: false,
   implicitParameters: ["it"],
   hasLambdaReceivers: true,
@@ -40,5 +41,12 @@ export const syntax: QuerySyntax = {
   patterns: { colonGivesType: true },
   isExported: (prefix) => !/\b(private|internal)\b/.test(prefix),
   isFileLocal: (prefix) => /\bprivate\b/.test(prefix),
-  rules: { ...jvm, ...library(described, javaLibrary), indexMethod: "get", callMethod: "invoke" },
+  rules: {
+    ...jvm,
+    ...library(described, javaLibrary),
+    indexMethod: "get",
+    callMethod: "invoke",
+    overloadsSpanScopes: true,
+    namesExtension: (name, { path }, { file }) => path === file.path || file.module.declared(name) !== undefined,
+  },
 };

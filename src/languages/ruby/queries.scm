@@ -10,9 +10,9 @@
 
 [(method name: (_) @name body: (_)? @body) (singleton_method name: (_) @name body: (_)? @body)] @function
 (singleton_class body: (body_statement (method name: (_) @static) @function))
-(method body: (body_statement [(call) (instance_variable) (array) (operator_assignment)] @value .)) @function
+(method body: (body_statement [(call) (identifier) (instance_variable) (array) (operator_assignment)] @value .)) @function
 (operator_assignment left: (instance_variable) right: (_) @value) @same
-(singleton_method body: (body_statement (call) @value .)) @function
+(singleton_method body: (body_statement [(call) (identifier)] @value .)) @function
 ([(method_parameters (identifier) @name @parameter) (block_parameters (identifier) @name @parameter)
   (lambda_parameters (identifier) @name @parameter)])
 [(optional_parameter name: (_) @name) (keyword_parameter name: (_) @name) (splat_parameter name: (_) @name)

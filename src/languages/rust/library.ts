@@ -42,7 +42,7 @@ class Iterator IntoIterator DoubleEndedIterator ExactSizeIterator IntoIter Drain
   scan: <S, U>(S, (S, T) -> Option<U>) -> Iterator<U>
   as_slice as_mut_slice: () -> List<T>
 class Iter IterMut<T>: Iterator<T>
-class List Vec VecDeque LinkedList BinaryHeap HashSet BTreeSet IndexSet SmallVec ArrayVec<T>: Iterable<T>
+class List Vec VecDeque LinkedList BinaryHeap HashSet BTreeSet IndexSet SmallVec ArrayVec Slab<T>: Iterable<T>
   iter iter_mut into_iter drain: () -> Iterator<T>
   get get_mut first first_mut last last_mut pop pop_front pop_back front front_mut back back_mut peek: () -> Option<T>
   remove swap_remove get_unchecked get_unchecked_mut: () -> T
@@ -62,11 +62,15 @@ class Map HashMap BTreeMap IndexMap<K, V>: Iterable<(K, V)>
   iter iter_mut into_iter drain range: () -> Iterator<(K, V)>
   keys into_keys: () -> Iterator<K>
   values values_mut into_values: () -> Iterator<V>
-  entry: () -> MapEntry<V>
+  get_key_value remove_entry first_key_value last_key_value pop_first pop_last get_index get_index_mut: () -> Option<(K, V)>
+  get_full get_full_mut: () -> Option<(usize, K, V)>
+  entry: () -> MapEntry<K, V>
   retain: ((K, V) -> bool) -> void
-class MapEntry<V>
-  or_insert or_insert_with or_default: () -> V
-  and_modify: ((V) -> void) -> MapEntry<V>
+class MapEntry OccupiedEntry VacantEntry<K, V>
+  or_insert or_insert_with or_default get get_mut into_mut insert remove: () -> V
+  key key_mut into_key: () -> K
+  and_modify: ((V) -> void) -> MapEntry<K, V>
+  Occupied Vacant: (MapEntry<K, V>) -> MapEntry<K, V>
 class RefCell Cell UnsafeCell OnceCell OnceLock<T>
   borrow borrow_mut get get_mut into_inner take replace get_or_init: () -> T
   with_borrow with_borrow_mut: <U>((T) -> U) -> U
@@ -76,8 +80,8 @@ class Mutex RwLock<T>
   new: <U>(U) -> Mutex<U>
 class Weak<T>
   upgrade: () -> Option<T>
-class NonNull<T>
-  as_ref as_mut as_ptr: () -> T
+class NonNull AtomicPtr MaybeUninit<T>
+  as_ref as_mut as_ptr as_mut_ptr load swap assume_init assume_init_ref assume_init_mut assume_init_read: () -> T
   new_unchecked from: <U>(U) -> NonNull<U>
 class Poll<T>: Iterable<T>
   Ready: (T) -> Poll<T>
@@ -88,7 +92,8 @@ class Borrow BorrowMut AsRef AsMut Into Deref<T>
 replace take: <T>(T) -> T
 class Any
   clone to_owned as_ref as_mut borrow borrow_mut deref deref_mut default into_owned: () -> Self
-  project project_ref get_unchecked_mut: () -> Self
+  project project_ref get_mut get_unchecked_mut: () -> Self
+  cast: <U>() -> U
   with: <U>((Self) -> U) -> U
   try_with: <U>((Self) -> U) -> Result<U, _>
   parse: <U>() -> Result<U, _>

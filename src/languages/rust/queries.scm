@@ -66,6 +66,9 @@
 (index_expression . (_) @object) @index
 (index_expression . (_) @value (range_expression)) @same
 (try_expression (_) @each) @same
+(binary_expression left: (_) @object operator: ["+" "-" "*" "/"] @operator right: (_) @argument) @operation
+(type_cast_expression type: (_) @type) @cast
+(range_expression) @list @lazy
 (tuple_expression (_) @value) @tuple
 (array_expression . (_) @value) @list
 (field_initializer value: [(identifier) (scoped_identifier)] @reference)

@@ -1,5 +1,6 @@
 import type { Imported, QuerySyntax } from "../shared/queried/syntax";
 import { Op, Term } from "../shared/terms/terms";
+import { markDeclaredTypes } from "./declared-types";
 import { withMacrosOpened } from "./macros";
 import queries from "./queries.scm";
 import { resolution } from "./resolution";
@@ -7,6 +8,8 @@ import { resolution } from "./resolution";
 export const syntax: QuerySyntax = {
   queries,
   prepare: withMacrosOpened,
+  addMarks: markDeclaredTypes,
+  operatorMethod: (operator) => ({ "+": "add", "-": "sub", "*": "mul", "/": "div" })[operator],
   types: {
     transparent:
       /^(Box|Rc|Arc|Cow|Pin|Ref|RefMut|MutexGuard|RwLock(Read|Write)Guard|ManuallyDrop|Lazy(Lock|Cell)?|Future)$/,

@@ -11,7 +11,8 @@ class Iterable IterableOnce<T>
   head last: T
   headOption lastOption toOption: Option<T>
   tail init reverse distinct sorted toList toSeq toVector toSet toArray iterator view: List<T>
-  take drop slice: () -> List<T>
+  partition span splitAt: ((T) -> bool) -> (List<T>, List<T>)
+  take drop slice ++ :+: () -> List<T>
   zipWithIndex: List<(T, int)>
 class List Seq IndexedSeq Array ArrayBuffer ListBuffer Buffer LazyList<T>
   (): (int) -> T

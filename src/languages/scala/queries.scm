@@ -30,7 +30,8 @@
 (binding name: (_) @name type: (_)? @type) @parameter
 (call_expression arguments: (case_block (case_clause) @value) @cases @lambda)
 ; In `items.map(_.price)`, the argument is a function of `_`.
-((arguments [(field_expression) (call_expression) (infix_expression)] @value @lambda) (#match? @value "^_[. ]"))
+([(arguments [(field_expression) (call_expression) (infix_expression)] @value @lambda)
+  (block . [(field_expression) (call_expression) (infix_expression)] @value @lambda .)] (#match? @value "^_[. ]"))
 
 [(block) (indented_block) (for_expression)] @scope
 (block (_) @value . "}") @scope
@@ -51,9 +52,10 @@
   type_arguments: (_) @typearguments) arguments: [(arguments) @arguments (block) @argument]) @call
 ((generic_function function: (field_expression field: (_) @_f) type_arguments: (type_arguments . (_) @type)) @cast (#eq? @_f "asInstanceOf"))
 (call_expression function: (call_expression) @value) @same
-((infix_expression left: (_) @object operator: (identifier) @name right: (_) @argument) @call (#match? @name "^\\w"))
+((infix_expression left: (_) @object operator: (_) @name right: (_) @argument) @call (#not-match? @name "^([=!<>]=|&&|[|][|])$|:$"))
 (instance_expression . [(type_identifier) (generic_type) (stable_type_identifier)] @type arguments: (_)? @arguments) @new
 (field_expression value: (_) @object field: (_) @name) @member
+((infix_expression operator: (_) @_prepends right: (_) @value) @same (#match? @_prepends ":$"))
 (if_expression consequence: (_) @value alternative: (_)? @value) @same
 (tuple_expression (_) @value) @tuple
 [(block (identifier) @reference) (indented_block (identifier) @reference) (interpolation (identifier) @reference)

@@ -7,6 +7,8 @@ import { Text } from "../shared/queried/text";
 import { described } from "./library";
 import queries from "./queries.scm";
 
+const packages = namespaced(enclosing);
+
 export const syntax: QuerySyntax = {
   queries,
   self: ["this"],
@@ -21,10 +23,17 @@ export const syntax: QuerySyntax = {
   isTest: (prefix) => /@Test\b/.test(prefix),
   rules: {
     ...jvm,
-    ...namespaced(enclosing),
+    ...packages,
     ...library(described, javaLibrary),
     callMethod: "apply",
+    appliesClasses: true,
     readsCallMethods: true,
+    // A package is a value, as in `os.read(path)`.
+    global(node, inference) {
+      const found = packages.global(node, inference);
+      if (found.hits.length || !inference.named(`@${node.text}`).length) return found;
+      return { hits: [], values: [{ kind: "package", node: node.file.module, name: node.text }] };
+    },
   },
 };
 

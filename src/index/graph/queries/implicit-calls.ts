@@ -25,8 +25,13 @@ const commonHooks = /^(__\w+__|toString|equals|hashCode)$/;
 /** `operator+`, `~Cart`, `<=>`, `[Symbol.iterator]`. */
 const operatorName = /^operator\b.|^[^\p{L}_$#]/u;
 /** Decorators that change a definition without handing it to a framework. */
-const inertDecorators =
-  /(^|\.)(staticmethod|classmethod|property|cached_property|lru_cache|cache|dataclass|wraps|contextmanager|derive|inline|cfg|allow|must_use|doc|Deprecated|SuppressWarnings|JvmStatic)$/;
+const inertDecorators = new Set(
+  `staticmethod classmethod property cached_property lru_cache cache dataclass wraps contextmanager overload final
+  derive inline cold cfg allow must_use doc track_caller deprecated Deprecated Obsolete MethodImpl Suppress SuppressWarnings
+  SafeVarargs Nullable NonNull Throws Synchronized JvmStatic JvmName JvmOverloads tailrec available discardableResult`.split(
+    /\s+/,
+  ),
+);
 
 /** Whether the language, or one of its frameworks, calls what has this name. */
 export function isHook({ path, name }: Omit<Place, "line">): boolean {
@@ -38,7 +43,7 @@ export function registeringDecorator(startLine: number, nameLine: number, lines:
   const header = lines.slice(startLine - 1, nameLine).join("\n");
   return [...header.matchAll(/^\s*(?:export\s+)?(?:@|#\[|\[)([\w.:]+)/gm)]
     .map((match) => match[1]!)
-    .find((name) => !inertDecorators.test(name));
+    .find((name) => !inertDecorators.has(name.slice(name.lastIndexOf(".") + 1)));
 }
 
 /** Whether a class, or the type of a method that is written outside it, has a base that the project does not hold. */

@@ -139,7 +139,8 @@ export abstract class Definitions extends Expressions {
         );
       });
       holder.kids[1] = list(parameters);
-      extension.self = term(Op.Instance, extension.owner, ...parameters);
+      const isWrapper = this.language.types?.transparent?.test(holder.text) && parameters[0]?.op === Op.Instance;
+      extension.self = isWrapper ? parameters[0] : term(Op.Instance, extension.owner, ...parameters);
     }
     const pair = list([extension.owner, holder]);
     this.module.kids.push(declaration(extensionPrefix + holder.text, pair));

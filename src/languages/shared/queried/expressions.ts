@@ -1,6 +1,6 @@
 import type { Span } from "../syntax/snapshot";
 import { SiteKind } from "../terms/encoding";
-import { derived, lastArgument, member, Op, term, Term, union, unknown } from "../terms/terms";
+import { builtin, derived, lastArgument, member, Op, term, Term, union, unknown } from "../terms/terms";
 import type { Mark } from "./marks";
 import { Names } from "./names";
 import { PatternReader } from "./patterns";
@@ -67,7 +67,13 @@ export abstract class Expressions extends Names {
         return this.resultOf(mark);
       case "tuple":
         return term(Op.Tuple, ...mark.all("value").map((span) => this.valueAt(span)));
+      case "operation": {
+        const operator = file.text(mark.part("operator")!);
+        const method = member(this.objectOf(mark)!, this.language.operatorMethod?.(operator) ?? operator);
+        return term(Op.Call, method, unknown, this.valueAt(mark.part("argument")));
+      }
       case "list":
+        if (mark.part("lazy")) return builtin("Iterator", unknown);
         return listOf(
           union(
             mark
@@ -136,12 +142,13 @@ export abstract class Expressions extends Names {
       ? /[\w.:]*$/.exec(file.source.slice(Math.max(0, mark.start - 100), mark.start))![0]
       : "";
     const text = lead + withoutTypeArguments(written) + (mark.part("suffix") ? "!" : "");
-    const name = lastName(text);
+    const name = /^[^\w\s.]+$/.test(text) ? text : lastName(text);
     const object = this.objectOf(mark);
     if (language.hasBareCalls && object && objectSpan && name === "new") {
       call.op = Op.New;
       return this.noteCall(call, object, objectSpan.end - /\w*$/.exec(file.text(objectSpan))![0].length);
     }
+    if (language.hasBareCalls && !object && name === "new") return this.ownConstruction(call, written.start);
     const given = mark.part("typearguments");
     const explicit = given
       ? this.textOf(given)
@@ -154,6 +161,9 @@ export abstract class Expressions extends Names {
     }
     const owner = object ?? (text.startsWith(".") ? unknown : this.qualifyingType(written));
     let callee = owner ? member(owner, name) : this.path(text, false, !language.keepsFunctionsApart);
+    // Here only a variable that can be called hides a function.
+    if (language.rules.overloadsSpanScopes && !owner && (callee === unknown || callee.op === Op.External))
+      callee = this.path(text, false, false);
     // A variable that was set from a member may hold something else by now.
     if (callee.op === Op.Member && callee.text !== name) callee = term(Op.Union, callee);
     return this.noteCall(
@@ -168,6 +178,12 @@ export abstract class Expressions extends Names {
           ),
         ),
     );
+  }
+
+  /** A bare `new`, in a method of the class itself. */
+  private ownConstruction(call: Term, offset: number): Term {
+    call.op = Op.New;
+    return this.noteCall(call, this.self ? term(Op.ClassOf, this.self) : unknown, offset);
   }
 
   /** The `Item` of `<Item as Priced>::price`. */
@@ -216,8 +232,10 @@ export abstract class Expressions extends Names {
     const text = span.end - span.start < 200 ? this.file.text(span) : "";
     if (!plainPath.test(text) || /^(null|nil|nullptr|NULL|true|false)$/.test(text)) return unknown;
     const found = this.path(text, false);
-    if (found.op === Op.First && this.language.hasBareCalls && /^[a-z_]/.test(text))
-      return this.noteCall(term(Op.Call, unknown, unknown), found, span.start);
+    if (found.op === Op.First && this.language.hasBareCalls && /^[a-z_]/.test(text)) {
+      const call = term(Op.Call, unknown, unknown);
+      return text === "new" ? this.ownConstruction(call, span.start) : this.noteCall(call, found, span.start);
+    }
     this.file.site(SiteKind.Use, found, span.end - lastName(text).length);
     return found;
   }

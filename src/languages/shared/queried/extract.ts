@@ -34,6 +34,7 @@ export async function queriedExtractor(language: Language, syntax: QuerySyntax):
     const { tree, errors } = bestTree(parser, source, syntax);
     try {
       const { root, comments } = marksOf(tree, query);
+      syntax.addMarks?.(root, source);
       const file = new FileBuilder(path, source, isTestFile, comments);
       const { module, namespaces } = new QueriedFile(file, syntax).read(root);
       const markers = syntax.markers?.(source) ?? [];

@@ -220,25 +220,33 @@ export abstract class Functions extends Definitions {
       const type = documented === unknown ? written : documented;
       for (const child of mark.children)
         if (child.role === "lambda" && child.end === mark.part("value")?.end) this.expected.set(child, type);
+      // A property hides the constructor's parameter of its name, everywhere but in its own value.
+      const hidden = isShown ? names.flatMap(({ text }) => this.hideParameter(holder, text) ?? []) : [];
+      for (const { text, kids } of hidden) scope.names.set(text, kids[0]!);
       this.visitChildren(mark);
       for (const pattern of mark.all("pattern")) {
         this.bindPattern(pattern, this.matchedBy(mark, type));
       }
       const values = names.length ? this.valuesFor(mark, names.length) : [];
+      for (const { text } of hidden) scope.names.delete(text);
       names.forEach(({ text }, at) => {
         const value = type === unknown ? (this.expected.get(mark) ?? values[at]!) : type;
         // What is assigned to a field says what it holds, unless its declaration has a type.
         const flags = isField ? Flag.Assigned : type === unknown ? 0 : Flag.Typed;
-        // A property hides the constructor's parameter of its name.
-        const parameter = isShown && this.classParameters.get(text);
-        if (parameter && parameter.holder === holder)
-          holder.kids = holder.kids.filter((it) => it !== parameter.declared);
         if (holder?.op === Op.Class) this.declare(holder, text.replace("$", ""), value, definitions[at]!, flags);
         else if (holder?.op === Op.Object) this.declare(holder, text, value, definitions[at]!, flags);
         // A variable hides a function of its name even when nothing is known about it.
         else scope.names.set(text, value);
       });
     });
+  }
+
+  /** Takes the constructor's parameter of this name out of a class's members, and gives its declaration. */
+  private hideParameter(holder: Term, name: string): Term | undefined {
+    const parameter = this.classParameters.get(name);
+    if (parameter?.holder !== holder) return undefined;
+    holder.kids = holder.kids.filter((it) => it !== parameter.declared);
+    return parameter.declared;
   }
 
   /** What a variable's pattern takes apart. */

@@ -14,7 +14,9 @@
 //   scope                                       name and type, or pattern; value; self
 //   call, member, index                         object, name, arguments or argument, typearguments, value
 //   new, cast                                   type, arguments
-//   same, tuple, list                           value; same also takes each, for a value that is unwrapped
+//   operation                                   object, operator, argument; it has its method's result, and gives no edge
+//   same, tuple, list                           value; same also takes each, for a value that is unwrapped, and list
+//                                               takes lazy, for an iterator
 //   import, reference, branch, comment, ignored
 //
 // For grammars with flat trees: `@until` extends a mark to the end of a later sibling, `@value.rest` is all that follows
@@ -25,7 +27,7 @@ import type { Span } from "../syntax/snapshot";
 /** Where two roles cover the same text, the earlier one holds the later. */
 const roles = [
   "namespace", "import", "module", "class", "interface", "enum", "extension", "alias", "function", "variant", "ignored",
-  "lambda", "scope", "typeparameter", "parameter", "variable", "match", "same", "tuple", "list", "cast", "new",
+  "lambda", "scope", "typeparameter", "parameter", "variable", "match", "same", "operation", "tuple", "list", "cast", "new",
   "call", "member", "index", "reference",
 ] as const; // prettier-ignore
 

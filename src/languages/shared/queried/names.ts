@@ -38,7 +38,7 @@ export abstract class Names {
     return result;
   }
 
-  protected nearest<Key extends "owner" | "subject">(key: Key): LexicalScope[Key] {
+  protected nearest<Key extends "holder" | "owner" | "subject">(key: Key): LexicalScope[Key] {
     for (let scope: LexicalScope | undefined = this.scope; scope; scope = scope.parent)
       if (scope[key]) return scope[key];
     return undefined;
@@ -73,6 +73,8 @@ export abstract class Names {
     const last = parts.length - 1;
     const isQualifier = this.language.qualifiersAreTypes && /^\w+::/.test(text);
     const names = parts.map((part, at) => ((at === last ? isType : !at && isQualifier) ? typePrefix + part : part));
+    const associated = last === 1 && this.language.ownClass?.includes(parts[0]!) && this.declaredAround(names[1]!);
+    if (associated && isType) return associated;
     const rest = [...names];
     const start = this.language.qualifier?.(rest, this.modules());
     if (start) return rest.reduce(member, start);
@@ -84,6 +86,11 @@ export abstract class Names {
     const qualifier = parts.slice(0, last).join(".");
     const packages = [qualifier, `${this.namespaces[0]}.${qualifier}`].map((name) => new Term(Op.Import, name));
     return term(Op.First, found, ...packages.map((home) => member(home, names[last]!)));
+  }
+
+  /** What the block of members around the walk has declared so far. Each `impl` has its own `Self::Output`. */
+  private declaredAround(name: string): Term | undefined {
+    return this.nearest("holder")?.kids.find(({ op, text }) => op === Op.Declaration && text === name);
   }
 
   /** The modules inside the file that the walk is in, the outermost first. */
@@ -113,7 +120,7 @@ export abstract class Names {
     const isOwn = language.self?.includes(word) ? "instance" : language.ownClass?.includes(word) ? "class" : undefined;
     const self = isOwn || name.startsWith("@") ? this.self : undefined;
     if (self && isOwn) return isOwn === "instance" ? self : term(Op.ClassOf, self);
-    if (name.startsWith("@")) return self ? member(self, name) : unknown;
+    if (name.startsWith("@") && !this.isLocal(name)) return self ? member(self, name) : unknown;
     const owner = language.base?.includes(word) && this.nearest("owner");
     if (owner) return term(Op.Super, owner);
     const places: Term[] = [];

@@ -15,7 +15,7 @@ export interface PatternRules {
   colonGivesType?: boolean;
 }
 
-const noise = /^(?:[\s&*]|(?:ref|mut|let|var|val|case|final|const|box)\b)+/;
+const noise = /^(?:[\s&*]|(?:ref|mut|let|var|val|case|final|const|box)\b(?=\s*[\w(.[&$]))+/;
 const variable = /^\$?[\p{Ll}_][\p{L}\p{N}_]*(?=\??$)/u;
 const maxDepth = 20;
 

@@ -2,7 +2,8 @@ import { blank } from "../syntax/snapshot";
 
 /**
  * Keeps the first branch of each `#if`, or for `#if 0` the second, without the directives. Branches that split a
- * statement between them cannot be parsed side by side. `isKept` spares a conditional, by its span.
+ * statement between them cannot be parsed side by side. Those that hold whole declarations stay, or their definitions
+ * would be lost. `isKept` spares another conditional, by its span.
  */
 export function firstBranches(source: string, isKept = (_start: number, _end: number): boolean => false): string {
   const cuts: [start: number, end: number][] = [];
@@ -16,7 +17,9 @@ export function firstBranches(source: string, isKept = (_start: number, _end: nu
     const isSkipped = current.isTaken || /if\s+(0|false)\b/.test(line);
     current.skipFrom = isSkipped ? end : undefined;
     current.isTaken ||= !isSkipped;
-    if (word === "endif" && !isKept(open.pop()!.start, end)) cuts.push(...current.cuts);
+    if (word !== "endif") continue;
+    const { start } = open.pop()!;
+    if (!isKept(start, end) && !holdsWholeDeclarations(source.slice(start, end))) cuts.push(...current.cuts);
   }
   let [text, done] = ["", 0];
   for (const [start, end] of cuts.sort((a, b) => a[0] - b[0])) {
@@ -25,4 +28,16 @@ export function firstBranches(source: string, isKept = (_start: number, _end: nu
     done = end;
   }
   return text + source.slice(done);
+}
+
+const notCode =
+  /^[ \t]*#(?![ \t]*el(?:if|se))(?:.*\\\r?\n)*.*|\/\/.*|\/\*[^]*?\*\/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/gm;
+
+/** Whether each branch ends what it begins, and a later one has a body, which may be a function's. */
+function holdsWholeDeclarations(conditional: string): boolean {
+  if (/^.*\bif\s+(0|false)\b/.test(conditional)) return false;
+  const branches = conditional.replace(notCode, "").split(/^[ \t]*#.*/m);
+  const isWhole = (code: string): boolean =>
+    code.split("{").length === code.split("}").length && /^\s*$|^\s*(?!else\b)[\w[@][^]*[;}]\s*$/.test(code);
+  return branches.slice(1).some((code) => code.includes("{")) && branches.every(isWhole);
 }

@@ -2,6 +2,7 @@ import type { Definition } from "../facts";
 import type { ResolutionRules } from "../resolve/rules";
 import type { Span } from "../syntax/snapshot";
 import type { Term } from "../terms/terms";
+import type { Mark } from "./marks";
 import type { PatternRules } from "./patterns";
 import type { TypeRules } from "./type-text";
 
@@ -30,6 +31,10 @@ export interface QuerySyntax {
    * with the errors that its earlier answers had.
    */
   prepare?(source: string, errors: Span[]): string;
+  /** Adds the marks that no query can find. */
+  addMarks?(root: Mark, source: string): void;
+  /** The method that an operator runs, where it is not named by the operator itself. */
+  operatorMethod?(operator: string): string | undefined;
   /** What the file adds to its list of namespaces, for other files and the resolver to find. */
   markers?(source: string): string[];
   /** The type that a doc comment gives a variable, a parameter of this name, or a function's result. */

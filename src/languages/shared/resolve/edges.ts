@@ -4,6 +4,7 @@ import { Flag, Op, typePrefix } from "../terms/terms";
 import type { Inference } from "./inference";
 import { keys } from "./keys";
 import type { Node } from "./nodes";
+import { overloadsFor } from "./overloads";
 import { targetsOf, type Target } from "./targets";
 
 export const confidences: Record<Tier, number> = {
@@ -79,6 +80,7 @@ export class EdgeFinder {
       const tier = built.length && !built.includes(target) ? "inferred" : target.tier;
       this.add(isAccessor(target) ? "USAGE" : "CALLS", target.node, tier);
     }
+    if (inference.rules.appliesClasses && node.op === Op.Call) this.applied(node);
     if (targets.some(({ node }) => labelOf(node) !== "Variable")) return;
 
     const isMember = callee.op === Op.Member;
@@ -100,6 +102,14 @@ export class EdgeFinder {
     if (!targets.length) this.noteUnresolved(callee);
   }
 
+  private applied(call: Node): void {
+    const { inference } = this;
+    const classes = inference.typeOf(call.kid(0)).filter(({ kind }) => kind === "class");
+    const { hits } = inference.members.find(classes, inference.rules.callMethod!);
+    for (const { declaration } of overloadsFor(call, hits, inference).meant)
+      this.add("CALLS", declaration, "reference_qualified");
+  }
+
   /** Methods that a call on a receiver of unknown type may be meant for. */
   private namesakes(callee: Node): void {
     const { inference } = this;
@@ -110,6 +120,9 @@ export class EdgeFinder {
       .named((callee.op === Op.First ? callee.kids.at(-1)! : callee).text)
       .filter(({ label }) => label === wanted);
     if (methods.length > maxNamesakes) return;
+    const [only] = methods;
+    if (methods.length === 1 && only?.isExtension && inference.rules.namesExtension?.(callee.text, only, inference))
+      return this.push("CALLS", only.path, only.definition, "import_based", confidences.import_based);
     for (const { path, definition } of methods) {
       if (path === inference.file.path && definition === this.site.source) continue;
       this.push("CALLS", path, definition, "inferred", Math.round(50 / methods.length) / 100);

@@ -60,7 +60,7 @@ export class Members {
       const isProbe =
         hasFallbacks && place.op === Op.Member && place !== places.at(-1) && places.at(-1)!.op === Op.Global;
       found = isProbe ? merged(receivers(place).map((it) => this.declared(it, place.text, it))) : this.lookUp(place);
-      if (isFound(found) && !(place.op === Op.Global && found.hits[0]?.declaration.file.isPrelude)) return found;
+      if (isFound(found) && !(place.op === Op.Global && found.hits[0] && this.isElsewhere(found.hits[0]))) return found;
     }
     for (const place of hasFallbacks ? places : []) {
       if (place.op !== Op.Member) continue;
@@ -74,6 +74,12 @@ export class Members {
       if (shared.hits.length) return shared;
     }
     return found;
+  }
+
+  /** A name of the library, or an import that leads to no definition, as that of an extension does not. */
+  private isElsewhere({ declaration }: Hit): boolean {
+    const imported = declaration.definition < 0 && declaration.kid(0);
+    return declaration.file.isPrelude || (imported && imported.op === Op.Member && !isFound(this.lookUp(imported)));
   }
 
   find(type: Type, name: string): Lookup {
@@ -101,8 +107,7 @@ export class Members {
   private inValue(written: Value, name: string, receiver: Value): Lookup {
     const { inference } = this;
     const found = this.declared(written, name, receiver);
-    if (found.hits.length || !inference.rules.hasFallbacks || !hasClass(written) || !/^[\p{L}_]/u.test(name))
-      return found;
+    if (isFound(found) || !inference.rules.hasFallbacks || !hasClass(written) || !/^[\p{L}_]/u.test(name)) return found;
     const value = written.kind === "tuple" ? inference.hierarchy.asList(written) : written;
     const own = projectFallback(value, name, receiver, inference);
     if (own.hits.length || own.values.length) return own;
@@ -122,6 +127,7 @@ export class Members {
         return inference.limited(() => this.find(inference.partOf(value, value.node.kid(0)), name), missing);
       case "tuple":
         if (/^\d+$/.test(name)) return { hits: [], values: inference.elements([value], name) };
+        if (/^_\d$/.test(name)) return this.declared(value, String(Number(name[1]) - 1), receiver);
         return this.declared(inference.hierarchy.asList(value), name, receiver);
       case "object":
       case "package": {
@@ -131,6 +137,8 @@ export class Members {
       }
       case "container":
         return { hits: [], values: [value] };
+      case "function":
+        return name === inference.rules.callMethod ? { hits: [], values: [value] } : foreign;
       default:
         return foreign;
     }
@@ -214,7 +222,10 @@ export class Members {
       const hit = (declaration: Node): Hit => ({ declaration, bindings, receiver: self });
       // A method or an annotation, even an ancestor's, says more than an assignment does.
       const typed = declared.filter(({ flags }) => flags & Flag.Typed);
-      hits.push(...typed.map(hit));
+      // A property may share its name with a method.
+      const isBesideMethod =
+        rules.hasOverloads && typed.length > 0 && typed.every((it) => it.kid(0).op === Op.Function);
+      hits.push(...(isBesideMethod ? declared.filter(({ flags }) => !(flags & Flag.Assigned)) : typed).map(hit));
       const mayBeOverloaded = rules.hasOverloads && !ancestor.node.file.isPrelude && typed[0]?.kid(0).op !== Op.Class;
       if (hits.length && !mayBeOverloaded) break;
       // So does a field's own declaration, where fields have one.

@@ -29,6 +29,15 @@ export function overloadsFor(call: Node | undefined, hits: Hit[], inference: Inf
   return { meant: [meant], possible: twins.filter((hit) => hit !== meant) };
 }
 
+/** The functions of the nearest scope that has one which a call fits. */
+export function nearestFitting(call: Node, places: Node[], inference: Inference): Hit[] | undefined {
+  const { calls, members } = inference;
+  const fits = (hit: Hit): boolean =>
+    hit.declaration.kid(0).op !== Op.Function || (calls.takes(calleeOf(hit), call) && calls.suits(calleeOf(hit), call));
+  if (members.lookUp(call.kid(0)).hits.some(fits)) return undefined;
+  return places.map((place) => members.lookUp(place).hits).find((hits) => hits.some(fits));
+}
+
 /** A function hands on to its twin more often than it calls itself. Otherwise the file with the most of them wins. */
 function likeliest(twins: Hit[], { file, source, rules }: Inference): Hit {
   const others = twins.filter(({ declaration }) => declaration.file !== file || declaration.definition !== source);

@@ -21,6 +21,8 @@ export interface ResolutionRules {
   hasProtocols?: boolean;
   /** Whether methods of one name are told apart by their parameters. */
   hasOverloads?: boolean;
+  /** Whether a call that fits no function of the nearest scope may mean one of that name further out. */
+  overloadsSpanScopes?: boolean;
   /** Whether a qualified name may begin with a namespace that no import names. */
   hasNamespaces?: boolean;
   /** Whether declarations of one name in several files make one class. */
@@ -39,6 +41,8 @@ export interface ResolutionRules {
   /** The methods that `value[key]` and `value()` run. */
   indexMethod?: string;
   callMethod?: string;
+  /** Whether calling a class runs the `callMethod` that it declares. */
+  appliesClasses?: boolean;
   /** The methods, in order, whose result a loop over a class of the project takes its elements from. */
   iteratorMethods?: string[];
   /** The one among them that gives the element itself. */
@@ -49,6 +53,8 @@ export interface ResolutionRules {
     inference: Inference,
     use: { additions: Node; receiver: Value; isExact: boolean },
   ): boolean;
+  /** Whether the file being resolved asks for this very extension, so that a call of its name on any value means it. */
+  namesExtension?(name: string, method: Named, inference: Inference): boolean;
   /** Whether an import names a file. Otherwise the file that declares an imported name is the one imported. */
   importsFiles?: boolean;
   /** Of several definitions that a call may mean, whether this one is part of an ordinary build. */

@@ -2,7 +2,7 @@ import type { Tier } from "../facts";
 import { Flag, Op } from "../terms/terms";
 import type { Inference } from "./inference";
 import type { Node } from "./nodes";
-import { overloadsFor } from "./overloads";
+import { nearestFitting, overloadsFor } from "./overloads";
 
 /** A declaration that has a definition. */
 export interface Target {
@@ -36,7 +36,8 @@ export function targetsOf(start: Node, inference: Inference, throughAliases: boo
       case Op.First:
       case Op.Global:
       case Op.Member: {
-        const { hits } = inference.members.lookUp(node);
+        const spansScopes = node.op === Op.First && node === call?.kid(0) && inference.rules.overloadsSpanScopes;
+        const hits = (spansScopes && nearestFitting(call, node.kids, inference)) || inference.members.lookUp(node).hits;
         const found = targets.length;
         const { meant, possible = [] } = inference.rules.hasOverloads
           ? overloadsFor(call, hits, inference)
