@@ -1,4 +1,4 @@
-[(namespace_declaration name: (_) @name) (file_scoped_namespace_declaration name: (_) @name)] @namespace
+[(namespace_declaration name: (_) @name body: (_) @body) (file_scoped_namespace_declaration name: (_) @name)] @namespace
 (using_directive) @import
 (comment) @comment
 
@@ -21,6 +21,8 @@
 (operator_declaration type: (_) @result operator: _ @name body: (_)? @body) @function
 (constructor_declaration name: (_) @name body: (_)? @body) @function
 (parameter type: (_)? @type name: (_) @name) @parameter
+(parameter_list "params" @parameter @rest . [(array_type type: (_) @type) (generic_name (type_argument_list (_) @type))]
+  . name: (_) @name @until)
 (implicit_parameter) @name @parameter
 
 (lambda_expression body: (_) @body @value) @lambda
@@ -59,6 +61,7 @@
 (from_clause name: (_) @name "in" . (_) @each) @variable
 (tuple_expression (argument) @value) @tuple
 (implicit_array_creation_expression (initializer_expression . (_) @value)) @list
+(member_access_expression expression: (generic_name) @type @cast)
 (array_creation_expression type: (_) @type) @cast
 (assignment_expression right: (identifier) @reference)
 (variable_declaration type: (_) @type (variable_declarator (implicit_object_creation_expression) @new))

@@ -12,6 +12,7 @@ export const syntax: QuerySyntax = {
     transparent: /^((Value)?Task|Nullable|Expression)$/,
     functions: { withResult: /^(Func|Converter)$/, withoutResult: /^(Action|Predicate)$/ },
   },
+  hasSeveralNamespaces: true,
   self: ["this"],
   base: ["base"],
   hasImplicitReceiver: true,

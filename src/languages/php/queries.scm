@@ -1,4 +1,4 @@
-(namespace_definition name: (_) @name) @namespace
+(namespace_definition name: (_) @name body: (_)? @body) @namespace
 [(namespace_use_declaration) (require_expression) (require_once_expression) (include_expression) (include_once_expression)] @import
 (comment) @comment
 

@@ -11,6 +11,7 @@ export const syntax: QuerySyntax = {
     const after = role === "parameter" ? String.raw`\s+&?(?:\.\.\.)?${escapeRegExp(name)}\b` : "";
     return new RegExp(String.raw`@${tag}\s+((?:[^\s<*]|<[^>]*>)+)${after}`, "d").exec(comment);
   },
+  hasSeveralNamespaces: true,
   self: ["$this"],
   ownClass: ["self", "static"],
   base: ["parent"],

@@ -13,6 +13,8 @@ export interface Definition {
   symbolId: string;
   /** The enclosing definition, by its place in the file's list. */
   parent?: number;
+  /** Its namespace, where that is not its file's first. */
+  namespace?: string;
   /** The whole declaration with its decorators and `export`, without its doc comment. */
   startLine: number;
   endLine: number;

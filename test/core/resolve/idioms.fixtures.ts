@@ -166,6 +166,44 @@ export const idioms: Record<string, string> = {
         @class.«round»Round();
       }
     }`,
+  "C#: relative and repeated namespaces, aliases, and params": `
+    // file: Protocol.cs
+    namespace Bus { public class Native { public class «=icon»Icon {} } }
+    namespace Bus.Protocol { public class «=rule»Rule { public void «=match»Match() {} } }
+    namespace Bus { namespace Writing {
+      public class «=writer»Writer {}
+      public class Pool<T> { public static void «=fill»Fill() {} }
+      public static class Extensions { public static void «=write»Write(this BinaryWriter writer, Writer a, int b) {} }
+    } }
+    // file: Client.cs
+    using W = Bus.Writing;
+    using Icon = Bus.Native.Icon;
+    namespace Bus.Clients {
+      using Protocol;
+      using Bus.Writing;
+      class Client {
+        void «=all»Check(string format, params Rule[] rules) { rules[0].«match»Match(); }
+        void Check(int code) {}
+        void Run(BinaryWriter stream) {
+          «all»Check("", new «rule»Rule(), new Protocol.«rule»Rule());
+          stream.«write»Write(new W.«writer»Writer(), 1);
+          stream.«?write»Write(1);
+          Pool<Rule>.«fill»Fill();
+          new «icon»Icon();
+        }
+      }
+    }`,
+  "PHP: several namespaces in one file": `
+    // file: all.php
+    <?php
+    namespace Shop;
+    class Cart {}
+    namespace Shop\\Tax;
+    class «=rate»Rate {}
+    // file: run.php
+    <?php
+    use Shop\\Tax\\Rate;
+    new «rate»Rate();`,
   "Ruby: a class method that constructs": `
     // file: cart.rb
     class «=cart»Cart

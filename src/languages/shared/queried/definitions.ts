@@ -41,6 +41,8 @@ export abstract class Definitions extends Expressions {
   protected readonly aliases = new Map<string, Text>();
   /** The innermost `@listed` namespace that the walk is in. The file declares its members once more, as `name::member`. */
   protected namespaceName: string | undefined;
+  /** With `hasSeveralNamespaces`, the whole name of the one that the walk is in. */
+  protected home: string | undefined;
   private readonly extensions = new Map<string, Extension>();
 
   /** A mark's `@name`s, and the names in its C-style `@declarator`s. */
@@ -84,6 +86,7 @@ export abstract class Definitions extends Expressions {
       isExported: language.isExported(prefix, name.text),
     });
     const definition = file.definitions[index]!;
+    if (this.home !== undefined && this.home !== this.namespaces[0]) definition.namespace = this.home;
     const isCallable = label === "Function" || label === "Method";
     definition.isTest = isCallable && (language.isTest?.(prefix, definition, file.isTestFile) ?? false);
     definition.isEntryPoint =

@@ -130,11 +130,21 @@ class QueriedFile extends Functions {
 
   private namespace(mark: Mark): void {
     const names = mark.all("name").map((name) => this.file.text(name).replaceAll("\\", "."));
+    if (this.language.hasSeveralNamespaces) return this.enterNamespace(mark, names[0]!);
     const outer = this.namespaceName;
     this.namespaces.push(...names);
     if (mark.part("listed")) this.namespaceName = names.at(-1);
     this.visitChildren(mark);
     this.namespaceName = outer;
+  }
+
+  /** One without a body holds all that follows it. */
+  private enterNamespace(mark: Mark, name: string): void {
+    const outer = mark.part("body") && this.home;
+    this.home = outer ? `${outer}.${name}` : name;
+    this.namespaces.push(this.home);
+    this.visitChildren(mark);
+    if (mark.part("body")) this.home = outer;
   }
 
   private block(mark: Mark): void {

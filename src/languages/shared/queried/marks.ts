@@ -2,7 +2,7 @@
 // Patterns that give one node the same role add up, so each can stay small.
 //
 //   namespace, module, enum, class, interface   name, base, implements, embedded, type, contract, enumeration, merged, generic,
-//                                               listed
+//                                               listed, body
 //   extension                                   name, implements, element
 //   function                                    name, owner, receiver, result, value, body, static, instance, getter, context,
 //                                               generic, unwraps

@@ -102,7 +102,10 @@ export function reopenings(owner: Node, inference: Inference): Node[] {
   const parts = own
     ? inference
         .named(own.name)
-        .filter(({ symbolId, namespace }) => symbolId === own.symbolId && namespace === owner.file.namespace)
+        .filter(
+          ({ symbolId, namespace }) =>
+            symbolId === own.symbolId && namespace === (own.namespace ?? owner.file.namespace),
+        )
     : [];
   return parts.flatMap(({ path, definition }) => {
     const file = inference.project.source(path)!;
@@ -150,7 +153,7 @@ export function namespaced(seen: (namespace: string) => string[]): ResolutionRul
       const declared = inference.members.declaredIn(node.file.module, node.text);
       if (declared) return hitsOf(declared);
       inference.dependOn(node.file, "", keys.header);
-      for (const namespace of seen(node.file.namespace ?? "")) {
+      for (const namespace of new Set([node.file.namespace ?? "", ...node.file.namespaces].flatMap(seen))) {
         const found = inNamespace(namespace, node.text, inference);
         if (found.length) return hitsOf(found);
       }
@@ -172,10 +175,13 @@ export function namespaced(seen: (namespace: string) => string[]): ResolutionRul
 /** For `seesExtension` where a file must import an extension's namespace or name, or be inside that namespace. */
 export function importsExtension({ path, namespace = "" }: Named, inference: Inference): boolean {
   const { file, project } = inference;
-  if (path === file.path || !namespace || `${file.namespace}.`.startsWith(`${namespace}.`)) return true;
+  if (path === file.path || !namespace || file.namespaces.some((it) => `${it}.`.startsWith(`${namespace}.`)))
+    return true;
   const others = inference.named(`@${globalImports}`).map((it) => project.source(it.path)!);
   for (const other of others) inference.dependOn(other, globalImports);
-  return [file, ...others].some((it) => it.imports.has(namespace));
+  // An import may leave out the namespace that it stands in.
+  const written = [namespace, namespace.replace(`${file.namespace}.`, "")];
+  return [file, ...others].some(({ imports }) => written.some((name) => imports.has(name)));
 }
 
 /** Splits `a.b.Outer.Inner` where its classes begin, or else before its last name. */

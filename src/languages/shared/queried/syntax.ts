@@ -60,6 +60,8 @@ export interface QuerySyntax {
   self?: string[];
   ownClass?: string[];
   base?: string[];
+  /** Whether a file may declare several namespaces, one inside or after another, each with names of its own. */
+  hasSeveralNamespaces?: boolean;
   /** Whether a bare name in a method may be a member of its class. */
   hasImplicitReceiver?: boolean;
   /** Whether a bare name that is not a variable calls a method. */

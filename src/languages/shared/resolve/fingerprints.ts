@@ -16,8 +16,8 @@ function fingerprints(file: SourceFile | undefined): Map<string, string> {
   const counts = new Map<string, number>();
   const numbered = (name: string): string => `${name}@${counts.set(name, (counts.get(name) ?? 0) + 1).get(name)}`;
   const identities = file.definitions.map(({ label, symbolId }) => numbered(`${label} ${symbolId}`));
-  for (const [name, { definition, parentLabel }] of file.names())
-    add(keys.name(name), `${identities[definition]} ${parentLabel} ${file.namespaces}`);
+  for (const [name, { definition, parentLabel, namespace }] of file.names())
+    add(keys.name(name), `${identities[definition]} ${parentLabel} ${namespace} ${file.namespaces}`);
 
   // A unit is a node with a key of its own. Other nodes are spelled out inside each unit that reaches them.
   const units = new Map<Node, string>();

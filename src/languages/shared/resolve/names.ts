@@ -25,9 +25,9 @@ export function namesOf(
 ): [name: string, named: Named][] {
   if (!facts?.model) return [];
   const { namespaces = [] } = facts.model as Model;
-  const [namespace] = namespaces;
+  const [first] = namespaces;
   const names: [string, Named][] = [];
-  facts.definitions.forEach(({ name, label, symbolId, parent }, definition) => {
+  facts.definitions.forEach(({ name, label, symbolId, parent, namespace = first }, definition) => {
     const enclosing = parent === undefined ? undefined : facts.definitions[parent];
     const owner = symbolId.slice(0, -name.length - 1);
     const isExtension = owner !== "" && owner !== enclosing?.symbolId;
@@ -38,7 +38,15 @@ export function namesOf(
   for (const name of namespaces) {
     names.push([
       `@${name}`,
-      { path, definition: -1, label: "Module", symbolId: name, namespace, parent: undefined, parentLabel: undefined },
+      {
+        path,
+        definition: -1,
+        label: "Module",
+        symbolId: name,
+        namespace: first,
+        parent: undefined,
+        parentLabel: undefined,
+      },
     ]);
   }
   return names;

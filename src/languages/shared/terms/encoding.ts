@@ -33,7 +33,7 @@ export interface Model {
   code: number[];
   /** For each site: kind, term, source, lines since the previous site, and column. */
   sites: number[];
-  /** The packages or namespaces that the file declares. Its names belong to the first. */
+  /** The packages or namespaces that the file declares. Its names belong to the first, unless they say otherwise. */
   namespaces?: string[];
 }
 
