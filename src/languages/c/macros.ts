@@ -17,6 +17,8 @@ const decorations = [
   String.raw`(?<=^[ \t]*)${macro}(?=\s+(?:\w+::)*(?<owner>\w+)(?:<[^()]*>)?::~?\k<owner>\s*\()`,
   // `int WINAPI open(`
   String.raw`(?<=^[ \t]*(?:[\w[\]]+ )*(?:\w+::)*(?!(?:return|else|static|inline|extern|const|virtual|explicit|new|struct|enum|case|throw|unsigned|typedef|do)\b)\b[a-z]\w*[ *]+)${macro}(?=\s+(?:operator\b|(?:\w+::~?\w+|[a-z]\w*)[\w:]*\s*\())`,
+  // `const Name *FASTCALL find(`
+  String.raw`(?<=^(?:\w+ )+\*+ ?)${macro}(?=\s+\w+\s*\()`,
   // `void lock() const NOEXCEPT;` and `int count GUARDED_BY(mutex);`
   String.raw`(?<=\)\s*(?:const\s+)?)(?<!\b(?:if|for|while)\s*\(.{0,200}\)\s*|(?<!operator\W{0,2})[=(,]\s*\([^()]*\)\s*|return .{0,200})${macro}${macroArguments}(?=\s*(?:[{;]|:(?!:)|= ?(?:0|default|delete)|override))`,
   String.raw`(?<=\w )(?:\w*GUARDED_BY|\w*ATTRIBUTE_\w+|\w*_UNUSED)${macroArguments}(?=\s*[;=,)])`,
@@ -29,13 +31,15 @@ const loneMacro = new RegExp(
 /** `DEFINE_FLAG(int, depth, 1 << 4, "…");` outside any function, whose arguments are not all expressions. */
 const declaringMacro = new RegExp(String.raw`^${macro}\((?:"(?:[^"\\\n]|\\.)*"|[^;{}"]){0,1000}?\);`, "gm");
 /** Where the code does not parse as it stands. Each group is blanked. */
-const oldHabits = [
+const repairs = [
   // `int open OF((char *name));`, from before all compilers had prototypes
   String.raw`(?<=\w[ \t)]+)((?:OF|PARAMS|PROTO|${macro}) ?\()\((?:[^();]|\([^();]*\))*\)(\))(?=\s*;)`,
   // `KIT_UNUSED(static void lock(int at)) {`
   String.raw`^(${macro}\()(?:static|inline) [^;{}]*\)(\))(?=\s*[;{])`,
   // `local int open(`
   String.raw`^(?!(?:static|const|unsigned|signed|struct|enum|union|long|short|inline|extern|typedef|volatile|virtual|explicit|constexpr|typename|friend|return|else)\b)([a-z]+) [a-z]\w* +\**\w+\(`,
+  // `void show(KIT_UNUSED Face &face)`
+  String.raw`(?<=[(,]\s*)(${macro})(?= +\w+[ *&]+\w)`,
   // `struct state FAR *next`
   String.raw`(?<=\b(?!(?:const|static|struct|return|volatile|extern|typedef|new|else)\b)[a-z]\w* +)(${macro})(?= *\*+ *[\w)])`,
 ].map((source) => new RegExp(source, "dgm"));
@@ -58,7 +62,7 @@ export function withoutDecorations(source: string, errors: Span[]): string {
     .replace(oldParameters, blank);
   const code = text.replace(directive, blank);
   const blankIfCode = (found: string, at: number): string => (code[at] !== " " ? blank(found) : found);
-  for (const pattern of errors.length ? oldHabits : [])
+  for (const pattern of errors.length ? repairs : [])
     text = withGroupsBlanked(text, pattern, (start, end) => code[start] !== " " && isNearError(start, end));
   // A pattern's groups come before the offset.
   for (const pattern of decorations)

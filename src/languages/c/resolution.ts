@@ -20,6 +20,8 @@ export const resolution: ResolutionRules = {
   hasOverloads: true,
   indexesPointers: true,
   isBuiltByDefault: isForUsualPlatform,
+  // Only the conditions that do not are stored.
+  holds: () => false,
   importOf: ({ text, file }, inference) => importedFile(text, file, inference),
   packageName: (specifier) => specifier.split("/")[0] || undefined,
   global(node, inference) {

@@ -10,7 +10,11 @@ export const cpp: Language = {
   hooks: /^(begin|end)$/,
   isNative: true,
   readAs: (source) =>
-    /^[ \t]*(@interface|@protocol|#import <(Foundation|UIKit|AppKit|Cocoa))\b/m.test(source) ? "objc" : undefined,
+    /^[ \t]*(@interface|@protocol|#import <(Foundation|UIKit|AppKit|Cocoa))\b/m.test(source) &&
+    // A C++ header may have a part for Objective-C.
+    !(source.includes("__OBJC__") && /^[ \t]*(namespace \w|template ?<)/m.test(source))
+      ? "objc"
+      : undefined,
   server: clangd,
   stackTrace: nativeStackTrace,
   ...queried(() => import("./syntax")),

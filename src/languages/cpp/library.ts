@@ -11,7 +11,7 @@ class pair<A, B>
   second: B
 move forward ref cref as_const exchange: <T>(T) -> T
 make_pair: <A, B>(A, B) -> pair<A, B>
-get get_if any_cast static_pointer_cast dynamic_pointer_cast: <T>() -> T
+<>: <T>() -> T
 find find_if min_element max_element for_each any_of all_of count_if remove_if sort transform: <T>(T, T, (T, T) -> bool) -> T
 class Any
   get release lock value value_or load shared_from_this: () -> Self

@@ -36,6 +36,9 @@
 ((call_expression function: (template_function name: (_) @_f arguments: (template_argument_list . (_) @type))) @cast
   (#match? @_f "_cast$"))
 (binary_expression left: (_) @object operator: ["+" "-" "*" "/"] @operator right: (_) @argument) @operation
+; The last argument of `Cart cart(size, total())` reads like a parameter.
+(compound_statement (declaration declarator: (function_declarator parameters: (parameter_list
+  (parameter_declaration type: (_) @name declarator: (abstract_function_declarator)) @call))))
 (new_expression type: (_) @type) @new
 
 [(for_range_loop) (catch_clause)] @branch

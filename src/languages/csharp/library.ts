@@ -28,8 +28,8 @@ class KeyValuePair<K, V>
   Value: V
 class Lazy ThreadLocal AsyncLocal IOptions IOptionsSnapshot Mock<T>
   Value Object: T
+<>: <T>() -> T
 class Any
   Value Result: Self
   ConfigureAwait GetAwaiter GetResult GetValueOrDefault MemberwiseClone: () -> Self
-  GetService GetRequiredService GetComponent AddComponent Resolve Deserialize DeserializeObject CreateInstance GetCustomAttribute: <T>() -> T
 `;

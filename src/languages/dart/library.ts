@@ -25,7 +25,7 @@ class MapEntry<K, V>
   value: V
 class State<T>
   widget: T
+<>: <T>() -> T
 class Any
   then: <U>((Self) -> U) -> U
-  read watch: <T>() -> T
 `;

@@ -33,7 +33,7 @@ class Result Deferred Lazy StateFlow MutableStateFlow LiveData MutableLiveData<T
 listOf listOfNotNull mutableListOf setOf mutableSetOf arrayOf arrayListOf sequenceOf emptyList: <T>(T) -> List<T>
 mapOf mutableMapOf hashMapOf emptyMap: <K, V>() -> Map<K, V>
 lazy run remember withContext coroutineScope runBlocking synchronized: <T>(() -> T) -> T
-inject viewModel viewModels activityViewModels mockk mock: <T>() -> T
+<>: <T>() -> T
 runCatching async: <T>(() -> T) -> Result<T>
 with: <T, R>(T, T.() -> R) -> R
 requireNotNull checkNotNull: <T>(T) -> T

@@ -26,7 +26,8 @@ class Result<T, E>: Iterable<T>
 Some: <T>(T) -> Option<T>
 Ok: <T>(T) -> Result<T, _>
 class Iterator IntoIterator DoubleEndedIterator ExactSizeIterator IntoIter Drain Peekable Receiver<T>: Iterable<T>
-  next next_back peek peek_mut last nth nth_back min max recv try_recv: () -> Option<T>
+  next next_back peek peek_mut last nth nth_back min max: () -> Option<T>
+  recv try_recv recv_timeout: () -> Result<T, _>
   into_iter iter rev cloned copied skip take step_by peekable by_ref chain fuse cycle: () -> Iterator<T>
   filter skip_while take_while inspect: ((T) -> bool) -> Iterator<T>
   find min_by_key max_by_key next_if: ((T) -> bool) -> Option<T>
@@ -42,7 +43,7 @@ class Iterator IntoIterator DoubleEndedIterator ExactSizeIterator IntoIter Drain
   scan: <S, U>(S, (S, T) -> Option<U>) -> Iterator<U>
   as_slice as_mut_slice: () -> List<T>
 class Iter IterMut<T>: Iterator<T>
-class List Vec VecDeque LinkedList BinaryHeap HashSet BTreeSet IndexSet SmallVec ArrayVec Slab<T>: Iterable<T>
+class List Vec VecDeque LinkedList BinaryHeap HashSet BTreeSet IndexSet ArrayVec Slab<T>: Iterable<T>
   iter iter_mut into_iter drain: () -> Iterator<T>
   get get_mut first first_mut last last_mut pop pop_front pop_back front front_mut back back_mut peek: () -> Option<T>
   remove swap_remove get_unchecked get_unchecked_mut: () -> T
@@ -76,8 +77,10 @@ class RefCell Cell UnsafeCell OnceCell OnceLock<T>
   with_borrow with_borrow_mut: <U>((T) -> U) -> U
   new: <U>(U) -> RefCell<U>
 class Mutex RwLock<T>
-  lock read write try_lock get_mut into_inner: () -> Result<T, _>
+  lock read write try_lock try_read try_write get_mut into_inner: () -> LockResult<T>
   new: <U>(U) -> Mutex<U>
+class LockResult<T>: Result<T, _>
+  deref: () -> T
 class Weak<T>
   upgrade: () -> Option<T>
 class NonNull AtomicPtr MaybeUninit<T>
@@ -85,17 +88,21 @@ class NonNull AtomicPtr MaybeUninit<T>
   new_unchecked from: <U>(U) -> NonNull<U>
 class Poll<T>: Iterable<T>
   Ready: (T) -> Poll<T>
-class Box Rc Arc Pin ManuallyDrop Cow
-  new new_unchecked clone pin from_raw into_raw leak Borrowed Owned: <T>(T) -> T
+class Box Rc Arc Pin ManuallyDrop Cow CachePadded Data Json State Extension Res ResMut<V>
+  deref: () -> V
+  clone: <T>(T) -> T | V
+  new new_unchecked pin from_raw into_raw leak Borrowed Owned make_mut unwrap_or_clone as_ptr: <T>(T) -> T
+  get_mut try_unwrap: <T>(T) -> Result<T, _>
+  downgrade: <T>(T) -> Weak<T>
 class Borrow BorrowMut AsRef AsMut Into Deref<T>
   borrow borrow_mut as_ref as_mut into deref: () -> T
 replace take: <T>(T) -> T
+<>: <U>() -> U | Result<U, _>
 class Any
   clone to_owned as_ref as_mut borrow borrow_mut deref deref_mut default into_owned: () -> Self
   project project_ref get_mut get_unchecked_mut: () -> Self
   cast: <U>() -> U
   with: <U>((Self) -> U) -> U
   try_with: <U>((Self) -> U) -> Result<U, _>
-  parse: <U>() -> Result<U, _>
   downcast_ref downcast_mut: <U>() -> Option<U>
 `;

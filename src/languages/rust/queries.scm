@@ -45,7 +45,9 @@
 (match_arm pattern: (match_pattern . (_) @pattern) value: (_) @value) @scope
 (let_declaration pattern: (_) @pattern type: (_)? @type value: (_)? @value) @variable
 (let_declaration pattern: (identifier) @deferred !type !value) @variable
-((let_declaration pattern: (identifier) @deferred !type value: (_) @_empty) @variable (#match? @_empty "^(None|\\w+::(new|default)[(][)])$"))
+((let_declaration pattern: (identifier) @deferred !type value: (_) @_empty) @variable (#match? @_empty "^(None|\\w+::(new|default)[(][)]|\\w+::with_capacity[(].*[)]|vec_[(][)])$"))
+((call_expression function: (field_expression value: (identifier) @assigned field: (_) @_adds) arguments: (arguments . (_) @item . (_)? @item .)) @variable
+  (#any-of? @_adds "push" "push_back" "push_front" "insert"))
 (assignment_expression left: (identifier) @assigned right: (_) @value) @variable
 (let_condition pattern: (_) @pattern value: (_) @value) @variable
 (for_expression pattern: (_) @pattern value: (_) @each @variable)

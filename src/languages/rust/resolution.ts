@@ -9,6 +9,7 @@ import type { SourceSet } from "../shared/resolve/project";
 import type { ResolutionRules } from "../shared/resolve/rules";
 import { isOutside, notKnown, type Type } from "../shared/resolve/values";
 import { Op } from "../shared/terms/terms";
+import { holds } from "./conditions";
 import { described } from "./library";
 
 /** A number's own method comes before a trait's of that name. */
@@ -37,6 +38,7 @@ export const resolution: ResolutionRules = {
     importer === owner ||
     importer.path.startsWith(owner.path.replace(/\b(mod|lib|main)\.rs$/, "").replace(/\.rs$/, "/")),
   isBuiltByDefault: isForUsualPlatform,
+  holds,
   moduleKeywords: ["crate", "super", "self"],
   folderModule: /^mod\.rs$/,
   importOf({ text, file }, inference) {

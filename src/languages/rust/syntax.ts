@@ -1,5 +1,6 @@
 import type { Imported, QuerySyntax } from "../shared/queried/syntax";
 import { Op, Term } from "../shared/terms/terms";
+import { conditionalsIn } from "./conditions";
 import { markDeclaredTypes } from "./declared-types";
 import { withMacrosOpened } from "./macros";
 import queries from "./queries.scm";
@@ -8,11 +9,12 @@ import { resolution } from "./resolution";
 export const syntax: QuerySyntax = {
   queries,
   prepare: withMacrosOpened,
+  conditionals: conditionalsIn,
   addMarks: markDeclaredTypes,
   operatorMethod: (operator) => ({ "+": "add", "-": "sub", "*": "mul", "/": "div" })[operator],
   types: {
     transparent:
-      /^(Box|Rc|Arc|Cow|Pin|Ref|RefMut|MutexGuard|RwLock(Read|Write)Guard|ManuallyDrop|Lazy(Lock|Cell)?|Future)$/,
+      /^(Box|Rc|Arc|Cow|Pin|Ref|RefMut|MutexGuard|RwLock(Read|Write)Guard|ManuallyDrop|Lazy(Lock|Cell)?|Future|SmallVec)$/,
   },
   self: ["self"],
   ownClass: ["Self"],

@@ -37,6 +37,59 @@ export const builds: Record<string, string> = {
     «cfg»cfg_net!(
         impl Socket { pub fn «=close»close(&self) {} }
     );`,
+  "Rust: conditions and default features": `
+    // file: Cargo.toml
+    [features]
+    default = ["fast"] # not "slow"
+    fast = [
+      "nom",
+    ]
+    slow = []
+    [dependencies]
+    // file: src/lib.rs
+    #[cfg(not(feature = "nom"))]
+    mod parser;
+    #[cfg(feature = "nom")]
+    #[path = "nom.rs"]
+    mod parser;
+    #[cfg(any(miri, not(any(windows, target_os = "linux"))))]
+    mod pool { pub fn «=inline»spawn() {} }
+    #[cfg(all(not(miri), unix))]
+    mod pool { pub fn «=threads»spawn() {} }
+    mod shim { pub struct Atomic; impl Atomic { pub fn «=load»load(&self) {} } pub fn «=shim»read() {} }
+    mod native { pub fn «=native»read() {} }
+    #[cfg(target_pointer_width = "32")]
+    use shim::Atomic;
+    #[cfg(target_pointer_width = "64")]
+    use std::sync::Atomic;
+    cfg_if! { if #[cfg(feature = "slow")] { pub use shim::*; } else { pub use native::*; } }
+    struct Hooks { count: u8 }
+    #[cfg(feature = "slow")]
+    impl Hooks { fn «=some»remove(&self) {} fn «=count»count(&self) {} }
+    #[cfg(not(feature = "slow"))]
+    impl Hooks { fn «=none»remove(&self) {} }
+    fn run(atomic: Atomic, hooks: Hooks) {
+        parser::«nom»«?plain»header();
+        pool::«threads»«?inline»spawn();
+        atomic.«?load»load();
+        «native»«?shim»read();
+        hooks.«none»«?some»remove();
+        hooks.«count»count();
+    }
+    // file: src/parser.rs
+    pub fn «=plain»header() {}
+    // file: src/nom.rs
+    pub fn «=nom»header() {}`,
+  "C: a body for each platform": `
+    // file: clock.c
+    #if defined(_WIN32) || defined __CYGWIN__
+    static int «=windows»now(void) { return 1; }
+    #elif defined(__linux__) && !defined(__ANDROID__)
+    static int «=linux»now(void) { return 2; }
+    #else
+    static int «=other»now(void) { return 3; }
+    #endif
+    int main(void) { return «linux»«?windows»«?other»now(); }`,
   "Rust: star imports and platforms": `
     // file: src/lib.rs
     mod parse;
@@ -96,6 +149,9 @@ export const builds: Record<string, string> = {
     trait Retry { fn retry(self); }
     impl<T> Retry for Outcome<T> { fn «=retry»retry(self) {} }
     fn load(outcome: Outcome<u8>) { outcome.«retry»retry(); }
+    // file: Cargo.toml
+    [features]
+    default = ["std"]
     // file: src/io/mod.rs
     pub use self::imp::Error;
     #[cfg(not(feature = "std"))]

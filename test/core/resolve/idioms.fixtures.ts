@@ -32,6 +32,36 @@ export const idioms: Record<string, string> = {
         slab[0].«write»write();
     }
     impl Schedule for Arc<Block> { fn release(&self) { self.«wait»wait(); } }`,
+  "Rust: a type named Object, locks, and a library's generic functions": `
+    // file: src/lib.rs
+    enum Object { Null }
+    impl Object { fn «=name»name(&self) {} }
+    fn run(mut shared: Arc<Object>, lock: Mutex<Object>, queue: Receiver<Object>, bytes: &[u8]) -> Option<()> {
+        Arc::make_mut(&mut shared).«name»name();
+        lock.lock().«name»name();
+        lock.lock().unwrap().«name»name();
+        queue.recv().ok()?.«name»name();
+        bytes.pread::<Object>(0).ok()?.«name»name();
+        serde_json::from_slice::<Object>(bytes).unwrap().«name»name();
+        "".parse::<Object>()?.«name»name();
+    }`,
+  "Rust: collections that begin empty, and pointers by other names": `
+    // file: src/lib.rs
+    use std::rc::Rc as Shared;
+    struct Node;
+    impl Node { fn «=walk»walk(&self) {} }
+    fn run(node: Node, shared: Shared<Node>, few: SmallVec<[Node; 4]>, state: web::Data<Node>) {
+        let mut stack = Vec::with_capacity(4);
+        stack.push(node);
+        stack.last().unwrap().«walk»walk();
+        let mut named = HashMap::new();
+        named.insert("a", node);
+        for (_, each) in &named { each.«walk»walk(); }
+        shared.«walk»walk();
+        shared.clone().«walk»walk();
+        few[0].«walk»walk();
+        state.«walk»walk();
+    }`,
   "Rust: types that a macro declares": `
     // file: src/lib.rs
     mod constants;
@@ -61,7 +91,9 @@ export const idioms: Record<string, string> = {
     }
     local void «=flush»flush(stream_p stream) { «crc»crc(1); }
     ZIP_UNUSED(static void «=lock»lock(lock_t* held)) { }
-    int ZEXPORT run(void) { «inflate»inflate(0, 1); «flush»flush(0); «lock»lock(0); }`,
+    const Name *FASTCALL
+    «=find»find(ZIP_UNUSED const char *key, ZIP_UNUSED Table *table) { return 0; }
+    int ZEXPORT run(void) { «find»find(0, 0); «inflate»inflate(0, 1); «flush»flush(0); «lock»lock(0); }`,
   "C++: nested classes, unions and the library's own names": `
     // file: frame.h
     class KIT_EXPORT Frame { public: class Header; Header *header; };
@@ -82,6 +114,8 @@ export const idioms: Record<string, string> = {
     struct Path { Path operator/(const char *name) const { return *this; } bool «=exists»exists() const { return true; } };
     static Reader shared("a", 1);
     inline void run(Frame frame, Path path) { frame.header->«size»size(); (path / "a").«exists»exists(); shared.«clone»clone(); }
+    inline void make(Frame frame) { const Lock one(true ? frame.header->«size»size() : 0); Lock two(one, «total»total(), one); }
+    inline int «=total»total() { return 0; }
     // file: verifier.h
     class Verifier KIT_FINAL_CLASS {
      public:

@@ -43,14 +43,14 @@ export abstract class Definitions extends Expressions {
   protected namespaceName: string | undefined;
   /** With `hasSeveralNamespaces`, the whole name of the one that the walk is in. */
   protected home: string | undefined;
+  /** Those on which the code that the walk is in is compiled. */
+  protected conditions: Term[] = [];
   private readonly extensions = new Map<string, Extension>();
 
   /** A mark's `@name`s, and the names in its C-style `@declarator`s. */
   protected names(mark: Mark): Name[] {
     const declarators = mark.all("declarator").flatMap(({ start, end }) => {
-      const found = /^(?:[\s*&(]|const\b)*((?:\w+(?:<[^(]*?>)?::\s*)*(?:operator\s*(?:\(\)|[^\s(]+)|~?\w+))/d.exec(
-        this.file.text({ start, end }),
-      )?.indices?.[1];
+      const found = declaredName.exec(this.file.text({ start, end }))?.indices?.[1];
       return found ? { start: start + found[0], end: start + found[1] } : [];
     });
     return [...mark.all("name"), ...declarators].map((span) => {
@@ -109,7 +109,7 @@ export abstract class Definitions extends Expressions {
     definition: number,
     flags: number = Flag.Typed,
   ): void {
-    const declared = declaration(name, value, definition, flags);
+    const declared = this.conditional(declaration(name, value, definition, flags));
     if (holder === this.module && this.namespaceName)
       holder.kids.push(declaration(`${this.namespaceName}::${name}`, declared));
     if (holder) holder.kids.push(declared);
@@ -118,6 +118,11 @@ export abstract class Definitions extends Expressions {
       if (early?.op === Op.Link) early.kids[0] = declared;
       this.scope.names.set(name, declared);
     }
+  }
+
+  protected conditional(declared: Term): Term {
+    declared.kids.push(...this.conditions);
+    return declared;
   }
 
   /** `isShared`: it has no type parameters and no bases of its own, so that one stand-in serves the whole file. */
@@ -161,6 +166,9 @@ export abstract class Definitions extends Expressions {
   }
 }
 
+/** In a declarator, after its qualifiers and any macro such as a calling convention. */
+const declaredName =
+  /^(?:[\s*&(]|(?:const|volatile|_*restrict_*)\b|[A-Z_][A-Z_\d]+\s+(?=[\w*]))*((?:\w+(?:<[^(]*?>)?::\s*)*(?:operator\s*(?:\(\)|[^\s(]+)|~?\w+))/d;
 const ownerNoise = /^(?:[\s&*(]|'\w+|(?:mut|dyn|const|this|ref|in)\s)+/;
 
 function ownerPath(written: Text): string {

@@ -22,7 +22,7 @@ import {
   unknown,
 } from "../terms/terms";
 import { Functions } from "./functions";
-import { marksOf, type Mark } from "./marks";
+import { addCondition, marksOf, type Mark } from "./marks";
 import { globalImports } from "./resolution";
 import type { QuerySyntax } from "./syntax";
 import { Text } from "./text";
@@ -35,6 +35,7 @@ export async function queriedExtractor(language: Language, syntax: QuerySyntax):
     try {
       const { root, comments } = marksOf(tree, query);
       syntax.addMarks?.(root, source);
+      for (const conditional of syntax.conditionals?.(source) ?? []) addCondition(root, conditional);
       const file = new FileBuilder(path, source, isTestFile, comments);
       const { module, namespaces } = new QueriedFile(file, syntax).read(root);
       const markers = syntax.markers?.(source) ?? [];
@@ -91,6 +92,14 @@ class QueriedFile extends Functions {
   }
 
   protected visit(mark: Mark): void {
+    if (!mark.part("condition")) return this.visitRole(mark);
+    const outer = this.conditions;
+    this.conditions = [...outer, ...mark.all("condition").map((span) => new Term(Op.Literal, this.file.text(span)))];
+    this.visitRole(mark);
+    this.conditions = outer;
+  }
+
+  private visitRole(mark: Mark): void {
     switch (mark.role) {
       case "namespace":
         return this.namespace(mark);
@@ -316,7 +325,10 @@ class QueriedFile extends Functions {
       }) as [Term, Term];
       if (path.length) file.site(SiteKind.ImportedName, value, mark.start);
       const flags = isPrivate ? Flag.Private : 0;
-      if (as === "*") holder.kids[0]!.kids.push(flags ? declaration(as, value, -1, flags) : value);
+      if (as === "*")
+        holder.kids[0]!.kids.push(
+          flags || this.conditions.length ? this.conditional(declaration(as, value, -1, flags)) : value,
+        );
       else if (as) {
         // A private import inside a function holds for that block alone.
         const home = isPrivate && !this.scope.holder ? undefined : holder;

@@ -265,7 +265,9 @@ export abstract class Functions extends Definitions {
   private assignment(mark: Mark): void {
     this.visitChildren(mark);
     const variable = this.lookup(this.file.text(mark.part("assigned")!));
-    if (this.deferred.has(variable)) variable.kids.push(this.resultOf(mark));
+    if (!this.deferred.has(variable)) return;
+    const items = mark.all("item").map((span) => this.valueAt(span));
+    variable.kids.push(items.length > 1 ? builtin("Map", ...items) : items[0] ? listOf(items[0]) : this.resultOf(mark));
   }
 
   private valuesFor(mark: Mark, count: number): Term[] {

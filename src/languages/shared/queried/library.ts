@@ -7,6 +7,7 @@
 //
 // A loop over an `Iterable<T>` gives `T`, and `List` is also the class of arrays. `Self` is the receiver's type, `[]`
 // is what indexing gives, `()` is what a call runs, and `*` is any other member. Every value has the members of `Any`.
+// `<>` is any function that is not described, and is given one type argument.
 import { SourceFile } from "../resolve/nodes";
 import type { ResolutionRules } from "../resolve/rules";
 import { encode } from "../terms/encoding";

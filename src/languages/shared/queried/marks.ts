@@ -8,7 +8,8 @@
 //                                               generic, unwraps
 //   variant                                     name; a case of an enum, whose fields are its parameters
 //   parameter, variable, typeparameter, alias   name, declarator or pattern; type, value, each, field, local, default, rest, key;
-//                                               a deferred local takes its type from those that are assigned
+//                                               a deferred local takes its type from those that are assigned,
+//                                               or from the item, or key and item, that are put in it
 //   lambda                                      value, result
 //   match                                       subject, value; a scope or a variable inside it may have a pattern
 //   scope                                       name and type, or pattern; value; self
@@ -93,6 +94,21 @@ export function marksOf(tree: Tree, query: Query): Marks {
   return { root, comments: comments.sort((a, b) => a.start - b.start) };
 }
 
+/** A stretch of source that is compiled on a condition. */
+export interface Conditional extends Span {
+  condition: Span;
+}
+
+/** Gives a `condition` to the outermost marks that begin in the stretch. */
+export function addCondition({ children }: Mark, conditional: Conditional): void {
+  for (let at = firstEndingAfter(children, conditional.start); at < children.length; at++) {
+    const child = children[at]!;
+    if (child.start >= conditional.end) return;
+    if (child.start < conditional.start) addCondition(child, conditional);
+    else child.add("condition", conditional.condition);
+  }
+}
+
 const maxDepth = 400;
 
 function nest(marks: Mark[]): Mark {
@@ -106,14 +122,18 @@ function nest(marks: Mark[]): Mark {
   return open[0]!;
 }
 
-function functionAt(mark: Mark, offset: number): Mark | undefined {
-  let [low, high] = [0, mark.children.length];
+function firstEndingAfter(marks: Mark[], offset: number): number {
+  let [low, high] = [0, marks.length];
   while (low < high) {
     const middle = (low + high) >> 1;
-    if (mark.children[middle]!.end <= offset) low = middle + 1;
+    if (marks[middle]!.end <= offset) low = middle + 1;
     else high = middle;
   }
-  const child = mark.children[low];
+  return low;
+}
+
+function functionAt(mark: Mark, offset: number): Mark | undefined {
+  const child = mark.children[firstEndingAfter(mark.children, offset)];
   return (
     (child && child.start <= offset ? functionAt(child, offset) : undefined) ??
     (mark.role === "function" ? mark : undefined)

@@ -2,7 +2,7 @@ import type { Definition } from "../facts";
 import type { ResolutionRules } from "../resolve/rules";
 import type { Span } from "../syntax/snapshot";
 import type { Term } from "../terms/terms";
-import type { Mark } from "./marks";
+import type { Conditional, Mark } from "./marks";
 import type { PatternRules } from "./patterns";
 import type { TypeRules } from "./type-text";
 
@@ -31,6 +31,8 @@ export interface QuerySyntax {
    * with the errors that its earlier answers had.
    */
   prepare?(source: string, errors: Span[]): string;
+  /** Where code is compiled on a condition, which the rules' `holds` judges. */
+  conditionals?(source: string): Conditional[];
   /** Adds the marks that no query can find. */
   addMarks?(root: Mark, source: string): void;
   /** The method that an operator runs, where it is not named by the operator itself. */

@@ -11,7 +11,7 @@ export interface TypeRules {
 
 const noise =
   /^(?:[\s*&?^:]|\.\.\.|<-|'\w+|@[\w.]+|for<[^>]*>|(?:const|mut|dyn|impl|struct|enum|class|union|typename|volatile|final|ref|out|in|inout|some|any|extends|super|suspend|unsafe|nullable|nonnull|__\w+)\s|\w+\s*(?::(?!:)|=(?!>)))+/;
-const inferred = /^(var|auto|_|dynamic|any|mixed|object|Object|Any|id|interface|decltype)$/;
+const inferred = /^(var|auto|_|dynamic|any|mixed|object|id|interface|decltype)$/;
 const primitive =
   /^(void|bool(ean)?|char|byte|short|u?int\d*|long|float\d*|double|unsigned|string|str|error|[iuf](\d+|size)|size_t)$/;
 const arrow = /[-=]>/y;

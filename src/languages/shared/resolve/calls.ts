@@ -34,7 +34,7 @@ export class Calls {
   resultOf(call: Node): Type {
     const callee = this.inference.typeOf(call.kid(0));
     if (this.readsField(call)) return callee;
-    if (callee.length && callee.every(isOutside)) {
+    if (callee.length && callee.every(isOutside) && !this.genericStandIn(call).length) {
       // An outside function may hand back what it is given.
       const isGivenNothing = call.kids.slice(2).every(({ op }) => op === Op.External);
       return isGivenNothing || call.op === Op.New || /^[A-Z]/.test(call.kid(0).text) ? outside : notKnown;
@@ -46,6 +46,15 @@ export class Calls {
         ];
       return substitute(this.inference.typeOf(callee!.node.kid(1)), bindings);
     });
+  }
+
+  /** A library's function that is given one type, as in `parse::<Cart>(text)`, mostly gives a value of it. */
+  private genericStandIn(call: Node): Type {
+    const { inference } = this;
+    const [only, ...others] = call.kids.filter(({ op, text }) => op === Op.Keyword && text.startsWith("<"));
+    if (!only || others.length || call.op !== Op.Call) return notKnown;
+    const isDescribed = inference.typeOf(call.kid(0)).some((it) => !isOutside(it) && it.kind !== "member");
+    return isDescribed ? notKnown : inference.builtin("<>").filter(({ kind }) => kind === "function");
   }
 
   /** A call of a generated accessor gives its field's value. */
@@ -126,7 +135,8 @@ export class Calls {
   private applicationsOf(call: Node): (Application & { bindings: Bindings })[] {
     let found = this.applications.get(call);
     if (!found) {
-      const type = this.inference.typeOf(call.kid(0));
+      const standIn = this.genericStandIn(call);
+      const type = standIn.length ? standIn : this.inference.typeOf(call.kid(0));
       const isNew = call.op === Op.New;
       const constructs = isNew || !this.inference.rules.hasStatics;
       const functions = this.choose(this.signatures(type, isNew ? special.construct : undefined), call);

@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import { familiesConfiguredBy, familyOf, languageOf } from "../..";
-import type { ProjectFiles, Resolver } from "../facts";
-import { EdgeFinder } from "./edges";
+import type { ProjectFiles, ResolvedFile, Resolver } from "../facts";
+import { UsualBuild, withAlternatives } from "./builds";
+import { confidences, EdgeFinder } from "./edges";
 import { changedKeys } from "./fingerprints";
 import { Inference } from "./inference";
 import { keys } from "./keys";
@@ -15,7 +16,7 @@ export async function createResolver(files: ProjectFiles): Promise<Resolver> {
       sources.trim();
       const inference = Inference.of(sources, path);
       if (!inference) return { edges: [], externalImports: [], unresolved: [], dependencies: [] };
-      const resolved = new EdgeFinder(inference).run();
+      const resolved = edgesOf(inference);
       for (const [name, line] of files.facts(path)?.unreadNames ?? []) resolved.unresolved.push([name, "unread", line]);
       return resolved;
     },
@@ -38,6 +39,14 @@ export async function createResolver(files: ProjectFiles): Promise<Resolver> {
       return [...changed];
     },
   };
+}
+
+function edgesOf(inference: Inference): ResolvedFile {
+  const { project, rules, file } = inference;
+  if (rules.holds && rules.isBuiltByDefault?.(file)) inference.build = new UsualBuild(inference);
+  const usual = new EdgeFinder(inference).run();
+  if (!inference.build?.hasAlternatives) return usual;
+  return withAlternatives(usual, new EdgeFinder(new Inference(project, rules, file)).run(), confidences.inferred);
 }
 
 function layoutKeys(path: string, rules: ResolutionRules | undefined): string[] {

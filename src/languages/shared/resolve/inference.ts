@@ -1,5 +1,6 @@
 import { familyOf, languageById } from "../..";
 import { Flag, Op, special, typePrefix } from "../terms/terms";
+import type { UsualBuild } from "./builds";
 import { Calls } from "./calls";
 import { fieldInPattern, fieldOf } from "./destructuring";
 import { Hierarchy } from "./hierarchy";
@@ -38,6 +39,8 @@ export class Inference {
   readonly hierarchy = new Hierarchy(this);
   readonly members = new Members(this);
   readonly calls = new Calls(this);
+  /** When set, names are looked up as that build sees them. Otherwise they mean what they do in any build. */
+  build: UsualBuild | undefined;
   /** The definition that the present site is in. */
   source = -1;
   private readonly types = new Map<Node, Type>();
@@ -165,6 +168,7 @@ export class Inference {
       case Op.ResultOf:
         return this.calls.declaredResult(first());
       case Op.Instance:
+        if (this.isTopType(kids[0]!)) return notKnown;
         return unionOf(first(), (value) =>
           value.kind === "external"
             ? outsideType(nameOf(kids[0]!), kids.length > 1)
@@ -207,6 +211,12 @@ export class Inference {
       default:
         return notKnown;
     }
+  }
+
+  /** What every value is says nothing of one, unless the project has a class of its own by that name. */
+  private isTopType(named: Node): boolean {
+    if (!this.rules.hasOverloads || !/^(Object|Any)$/.test(nameOf(named))) return false;
+    return this.typeOf(named).every((value) => isOutside(value) || value.node.file.isPrelude);
   }
 
   builtin(name: string): Type {

@@ -45,6 +45,7 @@ export class Members {
         const described = libraryName(node, inference);
         if (described) found = hitsOf(described);
       }
+      if (inference.build) found = inference.build.narrow(found);
       if (found.hits.length) this.lookups.set(node, found);
     }
     return found;
@@ -168,11 +169,14 @@ export class Members {
     const isModule = node === node.file.module;
     if (isModule) this.inference.dependOn(node.file, "", keys.header);
     if (!node.kid(0).kids.length || this.searching.has(node) || (isModule && name === "default")) return missing;
-    const { rules } = this.inference;
+    const { rules, build } = this.inference;
+    const { kids } = node.kid(0);
+    const spreads = build ? kids.toSorted((a, b) => Number(build.has(b)) - Number(build.has(a))) : kids;
     const importer = [...this.searching].at(-1) ?? node;
     this.searching.add(node);
     let result = missing;
-    for (const spread of node.kid(0).kids) {
+    let isSettled = false;
+    for (const spread of spreads) {
       if (
         spread.op === Op.Declaration &&
         spread.flags & Flag.Private &&
@@ -183,6 +187,12 @@ export class Members {
       const isHidden = ({ declaration }: Hit): boolean =>
         Boolean(declaration.flags & Flag.Private) && !rules.seesPrivate?.(node.file, declaration.file);
       if (found.hits.some(isHidden)) continue;
+      if (build && found.hits.length) {
+        const isOfOtherBuild = isSettled && !build.has(spread);
+        build.hasAlternatives ||= isOfOtherBuild;
+        if (isOfOtherBuild) break;
+        isSettled = build.has(spread);
+      }
       if (found.hits.length) result = result.hits.length ? merged([result, found]) : found;
       else if (found.values.length && !isFound(result)) result = found;
       // Where code is compiled on conditions, another star may bring the same name for another platform.

@@ -59,6 +59,8 @@ export interface ResolutionRules {
   importsFiles?: boolean;
   /** Of several definitions that a call may mean, whether this one is part of an ordinary build. */
   isBuiltByDefault?(file: SourceFile): boolean;
+  /** Whether an ordinary build meets a condition on which a declaration is compiled. */
+  holds?(condition: Node, inference: Inference): boolean;
   /** Whether a star import in one file takes what another keeps private. */
   seesPrivate?(importer: SourceFile, owner: SourceFile): boolean;
   /** Words that begin a path of modules without an import, and that `importOf` takes. */

@@ -11,7 +11,7 @@ export enum Op {
   /** Stands for its only kid, which may be filled in later. It is not stored. */
   Link,
   List,
-  /** The name; [value]. Names of types begin with `typePrefix` in languages that keep them apart. */
+  /** The name; [value, ...Literals of the conditions on which it is compiled]. Names of types begin with `typePrefix` in languages that keep them apart. */
   Declaration,
   /** A name that the file does not bind. */
   Global,

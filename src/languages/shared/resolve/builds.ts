@@ -1,0 +1,50 @@
+// Code that is compiled on conditions. What an ordinary build has is a name's target, and its twins are possible.
+import type { ResolvedEdge, ResolvedFile } from "../facts";
+import { Op } from "../terms/terms";
+import type { Inference } from "./inference";
+import type { Hit, Lookup } from "./lookup";
+import type { Node } from "./nodes";
+
+/** One file's view of an ordinary build. */
+export class UsualBuild {
+  /** Whether another build might give the file other edges. */
+  hasAlternatives = false;
+
+  constructor(private readonly inference: Inference) {}
+
+  has({ op, kids }: Node): boolean {
+    const { inference } = this;
+    return op !== Op.Declaration || kids.every((condition, at) => !at || inference.rules.holds!(condition, inference));
+  }
+
+  /** Without the declarations that stand in for one of this build's. */
+  narrow(found: Lookup): Lookup {
+    if (found.hits.length < 2 || found.hits.every(({ declaration }) => declaration.kids.length < 2)) return found;
+    const built = found.hits.filter(({ declaration }) => this.has(declaration));
+    const hits = found.hits.filter((hit) => built.includes(hit) || !built.some((other) => areTwins(hit, other)));
+    this.hasAlternatives ||= hits.length < found.hits.length;
+    return { ...found, hits };
+  }
+}
+
+/** Overloads are no twins, and nor are a field and a method. A function and an import are. */
+function areTwins(a: Hit, b: Hit): boolean {
+  const [one, other] = [a, b].map(({ declaration }) => declaration.kid(0)) as [Node, Node];
+  if (one.op === Op.Function && other.op === Op.Function) return one.kid(0).kids.length === other.kid(0).kids.length;
+  return !a.receiver || (one.op !== Op.Function && other.op !== Op.Function);
+}
+
+/** The edges of an ordinary build, and as possible ones the calls that only another has. */
+export function withAlternatives(usual: ResolvedFile, any: ResolvedFile, confidence: number): ResolvedFile {
+  const keyOf = ({ type, source, line, column, targetFile, target }: ResolvedEdge): string =>
+    `${type} ${type === "CALLS" ? `${line}:${column}` : source} ${target} ${targetFile}`;
+  const known = new Set(usual.edges.map(keyOf));
+  const others = any.edges
+    .filter((edge) => !known.has(keyOf(edge)))
+    .map((edge): ResolvedEdge => (edge.type === "CALLS" ? { ...edge, tier: "inferred", confidence } : edge));
+  return {
+    ...usual,
+    edges: [...usual.edges, ...others],
+    dependencies: [...new Set([...usual.dependencies, ...any.dependencies])],
+  };
+}
