@@ -16,16 +16,18 @@ const decorations = [
   // `KIT_API Gauge::Gauge(`
   String.raw`(?<=^[ \t]*)${macro}(?=\s+(?:\w+::)*(?<owner>\w+)(?:<[^()]*>)?::~?\k<owner>\s*\()`,
   // `int WINAPI open(`
-  String.raw`(?<=^[ \t]*(?:[\w[\]]+ )*(?:\w+::)*(?!(?:return|else|static|inline|extern|const|virtual|explicit|new|struct|enum|case|throw|unsigned|typedef|do)\b)\b[a-z]\w*[ *]+)${macro}(?=\s+(?:operator\b|(?:\w+::~?\w+|[a-z]\w*)[\w:]*\s*\())`,
+  String.raw`(?<=^[ \t]*(?:[\w[\]]+ )*(?:\w+::)*(?!(?:return|else|static|inline|extern|const|virtual|explicit|new|struct|enum|case|throw|unsigned|typedef|do)\b)\b[A-Z]?[a-z]\w*[ *]+)${macro}(?=\s+(?:operator\b|(?:\w+::~?\w+|_?[a-z]\w*)[\w:]*\s*\())`,
   // `const Name *FASTCALL find(`
   String.raw`(?<=^(?:\w+ )+\*+ ?)${macro}(?=\s+\w+\s*\()`,
+  // `Q_OBJECT` before `public:`, which would parse as a bit field
+  String.raw`(?<=^[ \t]*)${macro}${macroArguments}(?=\s+(?:public|protected|private) ?:)`,
   // `void lock() const NOEXCEPT;` and `int count GUARDED_BY(mutex);`
   String.raw`(?<=\)\s*(?:const\s+)?)(?<!\b(?:if|for|while)\s*\(.{0,200}\)\s*|(?<!operator\W{0,2})[=(,]\s*\([^()]*\)\s*|return .{0,200})${macro}${macroArguments}(?=\s*(?:[{;]|:(?!:)|= ?(?:0|default|delete)|override))`,
   String.raw`(?<=\w )(?:\w*GUARDED_BY|\w*ATTRIBUTE_\w+|\w*_UNUSED)${macroArguments}(?=\s*[;=,)])`,
 ].map((source) => new RegExp(atMacro + source, "gm"));
 /** `KIT_BEGIN_NAMESPACE` or `Q_OBJECT`, alone on its line. */
 const loneMacro = new RegExp(
-  String.raw`${atMacro}(?<=(?:^|[;{}:/]|^[ \t]*(?:#.*|//.*|${macro}))\s*\n[ \t]*)${macro}${macroArguments}[ \t\r]*$(?!\s*[{,)}])`,
+  String.raw`${atMacro}(?<=(?:^|[;{}:/]|;[ \t]*//.*|^[ \t]*(?:#.*|//.*|${macro}))\s*\n[ \t]*)${macro}${macroArguments}[ \t\r]*$(?!\s*[{,)])`,
   "gm",
 );
 /** `DEFINE_FLAG(int, depth, 1 << 4, "…");` outside any function, whose arguments are not all expressions. */
@@ -40,6 +42,7 @@ const repairs = [
   String.raw`^(?!(?:static|const|unsigned|signed|struct|enum|union|long|short|inline|extern|typedef|volatile|virtual|explicit|constexpr|typename|friend|return|else)\b)([a-z]+) [a-z]\w* +\**\w+\(`,
   // `void show(KIT_UNUSED Face &face)`
   String.raw`(?<=[(,]\s*)(${macro})(?= +\w+[ *&]+\w)`,
+  String.raw`(?<=[\w*] [*&]*\w+ )(${macro})(?= *(?:[,)]|/\*))`,
   // `struct state FAR *next`
   String.raw`(?<=\b(?!(?:const|static|struct|return|volatile|extern|typedef|new|else)\b)[a-z]\w* +)(${macro})(?= *\*+ *[\w)])`,
 ].map((source) => new RegExp(source, "dgm"));

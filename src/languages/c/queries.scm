@@ -15,8 +15,8 @@
 (parameter_declaration type: (_) @type declarator: (_)? @declarator) @parameter
 
 [(compound_statement) (for_statement)] @scope
-((declaration type: (_) @type declarator: (_) @declarator) @variable (#not-match? @declarator "^(?:[*&\\s]|const)*([\\w:~]+|[(]\\w+[)])\\s*[(]|operator"))
-((field_declaration type: (_) @type declarator: (_) @declarator) @variable (#not-match? @declarator "^(?:[*&\\s]|const)*([\\w:~]+|[(]\\w+[)])\\s*[(]|operator"))
+((declaration type: (_) @type declarator: (_) @declarator) @variable (#not-match? @declarator "^(?:[*&\\s]|const|[A-Z_][A-Z_\\d]+\\s)*([\\w:~]+|[(]\\w+[)])\\s*[(]|operator"))
+((field_declaration type: (_) @type declarator: (_) @declarator) @variable (#not-match? @declarator "^(?:[*&\\s]|const|[A-Z_][A-Z_\\d]+\\s)*([\\w:~]+|[(]\\w+[)])\\s*[(]|operator"))
 (declaration declarator: (init_declarator declarator: (_) @declarator value: (_) @value)) @variable
 (field_declaration type: [(struct_specifier !name) (union_specifier !name)] @class declarator: (_))
 (field_declaration type: [(struct_specifier !name) (union_specifier !name)] @value declarator: (_)) @variable

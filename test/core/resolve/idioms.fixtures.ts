@@ -73,6 +73,7 @@ export const idioms: Record<string, string> = {
     impl Encoding { pub fn «=format»format(self) -> Encoding { self } }`,
   "C: definitions in the old style, and macros around a name": `
     // file: zip.h
+    void ZIP_INTERNAL _inflate_end OF((stream_p stream));
     void ZIP_INTERNAL inflate OF((stream_p stream, unsigned start));
     // file: inflate.c
     #ifdef ASSEMBLER
@@ -102,7 +103,12 @@ export const idioms: Record<string, string> = {
     public:
       int «=size»size() const { return 0; }
     };
-    class Reader { public: void «=clone»clone() {} };
+    class Reader {
+      KIT_OBJECT
+    public:
+      void «=clone»clone() {}
+      KIT_NEW_DELETE
+    };
     class Parser {
       typedef Reader reader_type;
       std::unique_ptr<reader_type> reader;
@@ -115,7 +121,8 @@ export const idioms: Record<string, string> = {
     static Reader shared("a", 1);
     inline void run(Frame frame, Path path) { frame.header->«size»size(); (path / "a").«exists»exists(); shared.«clone»clone(); }
     inline void make(Frame frame) { const Lock one(true ? frame.header->«size»size() : 0); Lock two(one, «total»total(), one); }
-    inline int «=total»total() { return 0; }
+    Count KIT_API total();
+    inline Count «=total»total() { return 0; }
     // file: verifier.h
     class Verifier KIT_FINAL_CLASS {
      public:
