@@ -21,7 +21,7 @@
 (field_declaration type: [(struct_specifier !name) (union_specifier !name)] @class declarator: (_))
 (field_declaration type: [(struct_specifier !name) (union_specifier !name)] @value declarator: (_)) @variable
 ; A prototype says nothing that the definition does not.
-([(declaration declarator: (_) @ignored) (field_declaration declarator: (_) @ignored)] (#match? @ignored "^[^={]*[(][^={]*$")
+([(declaration declarator: (_) @ignored) (field_declaration declarator: (_) @ignored .)] (#match? @ignored "^[^={]*[(][^={]*$")
   (#not-match? @ignored "^\\w+[(][\\w:]*[(.\\d\"-]|\\w[(][)] *[,)]|(\\w[.]|->)\\w+[(]"))
 
 (call_expression function: (identifier) @name arguments: (_) @arguments) @call

@@ -11,8 +11,6 @@ export const analysis: LanguageAnalysis = {
   environmentRead: /(?:environ\[|environ\.get\(|\bgetenv\()\s*["'](\w+)["']/g,
   launchTargets: (word, before) => (before.at(-1) === "-m" ? [{ module: `${word}.__main__` }, { module: word }] : []),
   deadCode: {
-    conventionalFiles:
-      /(^|\/)(alembic\/.*|(conftest|conf|setup|noxfile|wsgi|asgi|apps|admin|\w*settings)\.py|settings\/\w+\.py)$/,
     publicConfidence: ({ label }) => (label === "Variable" ? undefined : 0.65),
     entryFiles: ({ paths }) => paths.filter((path) => path.endsWith("__init__.py")),
   },

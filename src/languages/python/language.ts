@@ -22,6 +22,8 @@ export const python: Language = {
   constructorNames: ["__init__", "__new__"],
   hooks:
     /^(Meta|Config|Media|Command|Migration|render|lambda_handler|create_app|make_app|application|urlpatterns|app_name|handler\d{3}|pytest_\w+)$/,
+  conventionalFiles:
+    /(^|\/)(alembic\/.*|(conftest|conf|setup|noxfile|wsgi|asgi|apps|admin|\w*settings)\.py|settings\/\w+\.py)$/,
   isTestFile(path, source) {
     if (/(^|\/)conftest\.py$/.test(path)) return true;
     if (!doubtfulTestPath.test(path)) return undefined;

@@ -38,8 +38,6 @@ export interface ProjectListing {
 }
 
 export interface DeadCodeRules {
-  /** Paths of files whose exports a framework or a tool reads by their place. */
-  conventionalFiles?: RegExp;
   /** Whether a definition may be in use although nothing names it. `lines` are those of its file. */
   isUsedImplicitly?(definition: DefinitionInfo, lines: string[]): boolean;
   /** Whether a method may stand outside its type and be used by nothing but its callers. */

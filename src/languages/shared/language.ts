@@ -34,6 +34,8 @@ export interface Language {
   constructorNames?: string[];
   /** Names that the language, or one of its frameworks, calls by convention. */
   hooks?: RegExp;
+  /** Paths of files whose exports a framework or a tool reads by their place. */
+  conventionalFiles?: RegExp;
   /** The id of the language that a file is really in, where two share an extension. */
   readAs?(source: string): string | undefined;
   isMinified?(path: string, source: string): boolean;

@@ -6,7 +6,8 @@ export const swift: Language = {
   extensions: [".swift"],
   grammar: repomixGrammar("swift"),
   constructorNames: ["init"],
-  hooks: /^(deinit|callAsFunction)$/,
+  hooks:
+    /^(deinit|callAsFunction|build(Block|PartialBlock|Expression|Array|Either|Optional|LimitedAvailability|FinalResult))$/,
   isTestFile: isNamedAsTestClass,
   stackTrace: {
     frames: [

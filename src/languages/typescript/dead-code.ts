@@ -4,8 +4,6 @@ import type { DeadCodeRules, DefinitionInfo, ProjectListing } from "../shared/an
 import { asJson, extensions, strings } from "./modules";
 
 export const deadCode: DeadCodeRules = {
-  conventionalFiles:
-    /(^|\/)((app|pages|routes)\/(.*\/)?(page|layout|route|loading|error|not-found|template|default|sitemap|robots|\+[\w.]+)\.\w+|(pages|layouts)\/.*|(middleware|proxy|instrumentation)\.[jt]s|[^/]*\.(config|stories|d)\.[cm]?[jt]sx?|gulpfile\.\w+)$/,
   isUsedImplicitly,
   hidesUnexported: (path, hasExports) => hasExports || /\.m?tsx?$|\.mjs$/.test(path),
   // A module's exports are not its package's.

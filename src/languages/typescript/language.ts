@@ -20,6 +20,8 @@ const common = {
   constructorNames: ["constructor"],
   hooks:
     /^(toJSON|valueOf|then|render|component(Did|Will)\w+|shouldComponentUpdate|getDerivedState\w+|getSnapshotBeforeUpdate|ng[A-Z]\w+|on(Module|Application)\w+|activate|deactivate)$/,
+  conventionalFiles:
+    /(^|\/)((app|pages|routes)\/(.*\/)?(page|layout|route|loading|error|not-found|template|default|sitemap|robots|\+[\w.]+)\.\w+|(pages|layouts)\/.*|(middleware|proxy|instrumentation)\.[jt]s|[^/]*\.(config|stories|d)\.[cm]?[jt]sx?|gulpfile\.\w+)$/,
   isMinified,
   server,
   stackTrace: {
@@ -83,15 +85,24 @@ export function embedding(
   scriptsOf: () => Promise<(source: string) => Piece[]>,
 ): Pick<
   Language,
-  "family" | "tokens" | "hasExactNames" | "constructorNames" | "hooks" | "stackTrace" | "resolution" | "analysis"
+  | "family"
+  | "tokens"
+  | "hasExactNames"
+  | "constructorNames"
+  | "hooks"
+  | "conventionalFiles"
+  | "stackTrace"
+  | "resolution"
+  | "analysis"
 > {
-  const { family, hasExactNames, constructorNames, hooks, stackTrace, resolution } = common;
+  const { family, hasExactNames, constructorNames, hooks, conventionalFiles, stackTrace, resolution } = common;
   return {
     family,
     tokens: { ...common.tokens, comment: String.raw`<!--[^]*?-->|(?<![\\:])\/\/.*|(?<![\\\w*])\/\*[^]*?\*\/` },
     hasExactNames,
     constructorNames,
     hooks,
+    conventionalFiles,
     stackTrace,
     resolution,
     async analysis() {

@@ -17,6 +17,10 @@ const char* Fault::what() const { return ""; }
 impl Drop for Coin { fn drop(&mut self) {} }
 impl Coin { #[inline]
   fn unused_coin(&self) {} }
+#[rstest(
+    case("a"),
+)]
+fn parses(text: &str) {}
 pub extern "C" fn coin_value() {}
 `,
     "euro.py": `from abc import ABC
@@ -37,6 +41,15 @@ class Start { public static void main(String[] given) { new Thread(new Runnable(
     "sort.go": "package sort\ntype Items []int\nfunc (i Items) Less(a, b int) bool { return true }\n",
     "rank.rb": "class Rank\n  def <=>(other) = 0\nend\n",
     "plugin.ts": "export const plugin = { buildStart() {} };\n",
+    "app/cart/page.tsx": "export default function CartPage() { return null; }\n",
+    "Lazy.tsx": "export default function Lazy() { return null; }\n",
+    "Unloaded.tsx": "export default function Unloaded() { return null; }\n",
+    "Card.vue": "<template><b /></template>\n",
+    "router.ts": `export const pages = [lazy(() => import("./Lazy")), { component: () => import("./Card.vue") }];\n`,
+    "visitor.py": `class Visitor:
+    def visit(self, node): return getattr(self, f"visit_{node.kind}")(node)
+    def visit_block(self, node): pass
+`,
     "test_euro.py": "def test_sum(): pass\n",
   };
   let app: TestCore;
@@ -61,15 +74,23 @@ class Start { public static void main(String[] given) { new Thread(new Runnable(
     ["on_paid", "marked registry.add"],
     ["Start.main", "entry point"],
     ["buildStart", "given the object"],
+    ["CartPage", "where its file is"],
+    ["Lazy", "imported by router.ts"],
+    ["Card", "imported by router.ts"],
+    ["visit_block", "visitor.py:2"],
+    ["parses", "its runner"],
     ["test_sum", "its runner"],
   ])("%s is not said to have no callers", async (name, reason) => {
     expect(await callers(name)).toMatch(new RegExp(`Callers: none resolved\\.\\n.*${reason}`));
     expect((await app.call("impact", { symbol: name })).text).toContain(reason);
   });
 
-  test.each(["spare", "unusedCash", "unused_coin", "unused_euro", "unusedJob"])("%s has none", async (name) => {
-    expect(await callers(name)).toMatch(/Callers: none in the project\.$/);
-  });
+  test.each(["spare", "unusedCash", "unused_coin", "unused_euro", "unusedJob", "Unloaded"])(
+    "%s has none",
+    async (name) => {
+      expect(await callers(name)).toMatch(/Callers: none in the project\.$/);
+    },
+  );
 
   test("deleting it says that it may have been in use", async () => {
     const edit = { filePath: "euro.py", operation: "delete", nodeType: "method", nodeName: "run" };

@@ -3,7 +3,7 @@ import { isCodeFile, languageOf, manifestOf } from "../../../languages";
 import type { DeadCodeRules } from "../../../languages/shared/analysis";
 import { identifiersIn, mentionsIn } from "../../../languages/shared/mentions";
 import { mayNameCode } from "../../graph/parsing/unparsed-files";
-import { hasLibraryBase, isHook, registeringDecorator } from "../../graph/queries/implicit-calls";
+import { hasLibraryBase, isHook, isReadByPlace, registeringDecorator } from "../../graph/queries/implicit-calls";
 import type { FactCache } from "../bridges/fact-cache";
 import type { Entity, GraphView } from "../graph-view";
 import { isPrivate, publicApi } from "./public-api";
@@ -17,7 +17,6 @@ export interface Orphan {
 const uses = ["CALLS", "CALL_REFERENCE", "USAGE", "INHERITS", "IMPLEMENTS", "DATA_FLOWS"];
 /** Names that are often called from outside, in any language. */
 const likelyHooks = /^(main|init|default|handler|\w+Callback)$/;
-const conventionalFiles = /(^|\/)migrations\//;
 const prose = /\.(rst|adoc)$/i;
 const largestText = 300_000;
 
@@ -30,7 +29,7 @@ export async function findOrphans(view: GraphView, cache: FactCache, signal: Abo
   for (const { path, isTest } of view.codeFiles()) {
     await pace();
     const { deadCode: rules = {} } = view.analysisOf(path);
-    if (isTest || conventionalFiles.test(path) || rules.conventionalFiles?.test(path)) continue;
+    if (isTest || isReadByPlace(path)) continue;
     const unused = view
       .definitionsIn(path)
       .filter((entity) => !used.has(entity.id) && !api.has(entity.id) && mayBeOrphan(view, entity, rules));

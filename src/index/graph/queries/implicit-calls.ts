@@ -1,10 +1,13 @@
 // Code that runs although nothing names it: operators, hooks, and what a library or a framework calls back.
+import { posix } from "node:path";
 import { linesOf } from "../../../base/lines";
 import type { Database } from "../../../base/sqlite";
+import { some } from "../../../base/words";
 import { languageOf } from "../../../languages";
 import type { IndexedProject } from "../extension";
 import type { StoredUses } from "../store/graph-writer";
-import type { GraphSymbol } from "./symbols";
+import { linksOf } from "./links";
+import { fileSymbol, type GraphSymbol } from "./symbols";
 
 interface Place {
   path: string;
@@ -14,7 +17,8 @@ interface Place {
 }
 
 interface Details {
-  signature: string | null;
+  signature: string;
+  isExported: number;
   isEntryPoint: number;
   ownerLabel: string | null;
   ownerName: string;
@@ -27,6 +31,7 @@ const operatorName = /^operator\b.|^[^\p{L}_$#]/u;
 /** Decorators that change a definition without handing it to a framework. */
 const inertDecorators = new Set(
   `staticmethod classmethod property cached_property lru_cache cache dataclass wraps contextmanager overload final
+  getter setter deleter OptIn
   derive inline cold cfg allow must_use doc track_caller deprecated Deprecated Obsolete MethodImpl Suppress SuppressWarnings
   SafeVarargs Nullable NonNull Throws Synchronized JvmStatic JvmName JvmOverloads tailrec available discardableResult`.split(
     /\s+/,
@@ -36,6 +41,11 @@ const inertDecorators = new Set(
 /** Whether the language, or one of its frameworks, calls what has this name. */
 export function isHook({ path, name }: Omit<Place, "line">): boolean {
   return commonHooks.test(name) || Boolean(languageOf(path)?.hooks?.test(name));
+}
+
+/** Whether a framework or a tool reads the file's exports because of its path. */
+export function isReadByPlace(path: string): boolean {
+  return /(^|\/)migrations\//.test(path) || Boolean(languageOf(path)?.conventionalFiles?.test(path));
 }
 
 /** The first decorator or annotation that may hand a definition to a framework, given its file's lines. */
@@ -56,31 +66,61 @@ export function hasLibraryBase(db: Database, { path, name, line }: Place): boole
 /** A sentence on why a function may run with no call that names it, if it may. */
 export function implicitCall(
   project: Pick<IndexedProject, "db" | "readSource">,
-  { id, label, name, path, startLine, nameLine, isTest }: GraphSymbol,
+  symbol: GraphSymbol,
 ): string | undefined {
-  const sql = `SELECT n.signature, n.is_entry_point AS isEntryPoint, o.label AS ownerLabel, o.name AS ownerName,
-    o.name_line AS ownerLine FROM nodes n LEFT JOIN nodes o ON o.id = n.parent_id WHERE n.id = ?`;
-  const details = /^(Function|Method|Class)$/.test(label) && project.db.get<Details>(sql, id);
+  const { db } = project;
+  const { id, label, path, startLine, nameLine, isTest } = symbol;
+  const sql = `SELECT coalesce(n.signature, '') AS signature, n.is_entry_point AS isEntryPoint, n.is_exported AS isExported,
+    o.label AS ownerLabel, o.name AS ownerName, o.name_line AS ownerLine
+    FROM nodes n LEFT JOIN nodes o ON o.id = n.parent_id WHERE n.id = ?`;
+  const details = /^(Function|Method|Class)$/.test(label) && db.get<Details>(sql, id);
   if (!details) return undefined;
   if (isTest) return "It is a test, which its runner calls.";
+  const [route] = linksOf(db, [id], "outbound", ["HANDLES"]);
+  if (route) return `It handles ${route.symbol.name}.`;
   const decorator = registeringDecorator(startLine, nameLine, linesOf(project.readSource(path) ?? ""));
+  const overrides = /^override$/i.test(decorator ?? "") || /\boverride\b(?!\()/.test(details.signature);
   if (decorator && !/^override$/i.test(decorator)) return `It is marked ${decorator}, so a framework may call it.`;
   if (details.isEntryPoint) return "It is an entry point, which is called from outside the code.";
+  return (
+    byName(symbol, details) ??
+    (label === "Method" ? asMember(db, symbol, details) : asExport(db, symbol, details)) ??
+    (overrides && !linksOf(db, [id], "outbound", ["OVERRIDE"]).length
+      ? "It overrides a method that was not found, whose callers may reach it."
+      : undefined)
+  );
+}
+
+function byName({ label, name, path }: GraphSymbol, { signature }: Details): string | undefined {
   if (label === "Class") return undefined;
-  const modifiers = details.signature?.split(name)[0] ?? "";
+  const [modifiers = ""] = signature.split(name);
   if (operatorName.test(name) || /\boperator\b/.test(modifiers))
     return "The language runs it where it is not named, as it does an operator or a destructor.";
   if (/^(pub\S* )?(unsafe )?extern\b/.test(modifiers)) return "It is external, so other programs may call it.";
-  if (isHook({ path, name }) && !languageOf(path)?.constructorNames?.includes(name))
-    return "The language or a framework calls what has this name.";
-  if (label !== "Method" || /\bprivate\b/.test(modifiers) || name.startsWith("#")) return undefined;
-  const owner = { path, name: details.ownerName, line: details.ownerLine };
-  if (
-    hasLibraryBase(project.db, { path, name, line: nameLine }) ||
-    (details.ownerLabel && hasLibraryBase(project.db, owner))
-  )
+  const isConstructor = languageOf(path)?.constructorNames?.includes(name);
+  return isHook({ path, name }) && !isConstructor ? "The language or a framework calls what has this name." : undefined;
+}
+
+function asMember(db: Database, { name, path, nameLine }: GraphSymbol, details: Details): string | undefined {
+  const { signature, ownerLabel, ownerName, ownerLine } = details;
+  if (/\bprivate\b/.test(signature.split(name)[0]!) || name.startsWith("#")) return undefined;
+  if (name === ownerName) return "It is a constructor, which may also run for a subclass, a field or a variable.";
+  const types = [{ name, line: nameLine }, ...(ownerLabel ? [{ name: ownerName, line: ownerLine }] : [])];
+  if (types.some((type) => hasLibraryBase(db, { path, ...type })))
     return "Its type extends or implements a library's, which may call it.";
-  return /^(Variable|Function|Method)$/.test(details.ownerLabel ?? "")
+  return /^(Variable|Function|Method)$/.test(ownerLabel ?? "")
     ? "It is a member of an object, so code that is given the object may call it."
+    : undefined;
+}
+
+function asExport(db: Database, { name, path }: GraphSymbol, details: Details): string | undefined {
+  if (!details.isExported || details.ownerLabel) return undefined;
+  if (isReadByPlace(path)) return "A framework or a tool may load it, because of where its file is.";
+  // `lazy(() => import("./Cart"))` and a router's `() => import("./Cart.vue")` name nothing but the file.
+  const isDefault = /^export default\b/.test(details.signature) || posix.parse(path).name === name;
+  const importers =
+    isDefault && languageOf(path)?.hasExactNames ? linksOf(db, [fileSymbol(db, path)!.id], "inbound", ["IMPORTS"]) : [];
+  return importers.length
+    ? `It may be loaded with its file, which is imported by ${some(importers.map(({ symbol }) => symbol.path))}.`
     : undefined;
 }

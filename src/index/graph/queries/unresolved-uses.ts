@@ -17,6 +17,7 @@ import { wordSearch } from "./word-search";
 type Project = Pick<IndexedProject, "db" | "part" | "readSource" | "siblings">;
 
 const maxFilesRead = 200;
+const looksUpNames = /getattr|send\b|respond_to|method_exists|call_user_func|[gG]etMethod|(this|self)(\[|->[${])/;
 
 /** What the index recorded. It is cheap enough for every query. */
 export function recordedUses(project: Project, symbol: GraphSymbol): UnresolvedUses {
@@ -31,6 +32,7 @@ export async function searchedUses(
 ): Promise<UnresolvedUses> {
   const search = new UseSearch(project, symbol).recorded(true);
   await search.searchText(signal);
+  await search.searchBeginnings(signal);
   const found = search.result();
   for (const sibling of await project.siblings(signal)) {
     const other = new UseSearch(sibling.project, { ...symbol, path: `../${symbol.path}` }).recorded(true);
@@ -108,6 +110,19 @@ class UseSearch {
         if (problem || errors.some(([start, end]) => start <= mention.line && mention.line <= end)) return "not parsed";
         return this.mayBeMissed(path, mention, text) ? "not resolved" : undefined;
       });
+    }
+  }
+
+  /** `"visit_" + kind` and `"sql_for_#{field}"`, which code then looks up. */
+  async searchBeginnings(signal: AbortSignal): Promise<void> {
+    const ends = this.isMember ? [...this.name.matchAll(/(?<=[a-z]{2})_(?=\w)/g)].slice(0, 2) : [];
+    for (const beginning of ends.map(({ index }) => this.name.slice(0, index + 1))) {
+      const isCompleted = new RegExp(String.raw`["'\x60]${escapeRegExp(beginning)}(%|[#$]?\{|["']\s*[+.])`);
+      for (const { path } of await this.project.part(wordSearch).filesWith(beginning, signal)) {
+        const source = this.isOfFamily(path) ? (this.project.readSource(path) ?? "") : "";
+        for (const [at, text] of looksUpNames.test(source) ? linesOf(source).entries() : [])
+          if (isCompleted.test(text)) this.add({ path, line: at + 1, reason: "in a string" });
+      }
     }
   }
 
