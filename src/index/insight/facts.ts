@@ -2,6 +2,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { list } from "../../base/sqlite";
 import type { Counts, GraphNode } from "../../protocol/graph";
 import type { IndexedProject } from "../graph/extension";
+import { implicitCall } from "../graph/queries/implicit-calls";
 import { withNamesakes, type GraphSymbol } from "../graph/queries/symbols";
 import type { Bridges } from "./bridges";
 import { measure } from "./counts";
@@ -37,6 +38,8 @@ export interface SymbolFacts {
   history?: ChangeSummary;
   /** Links across languages are still being derived, so the impact may grow. */
   isPartial: boolean;
+  /** For a symbol with no callers, why it may run all the same. */
+  implicit?: string;
 }
 
 const listed = 3;
@@ -98,6 +101,8 @@ export class Facts {
       symbol: symbol.symbolId,
       name: nodeOf(symbol).name,
       counts,
+      implicit:
+        counts.callers || symbol.isTest || impact.routes.length ? undefined : implicitCall(this.project, symbol),
       callers: productFirst(callers),
       callees: productFirst(callees),
       routes: impact.routes.map(({ name }) => name),

@@ -57,6 +57,7 @@ export function hoverText(facts: SymbolFacts, notes: HoverNote[], caveats: strin
   const run = link("Run tests", hoverCommands.runTests, subject, "Run the tests that reach it");
   const rows = [
     neighbours("caller", facts.callers, counts.callers) + (counts.possible ? ` (and ${counts.possible} possible)` : ""),
+    facts.implicit && `*${literal(facts.implicit)}*`,
     neighbours("callee", facts.callees, counts.callees),
     `**${graph(impact, "impact")}** · ${count(counts.tests, "test")}`,
     facts.routes.length > 0 && `Routes: ${withRest(facts.routes.slice(0, shown).map(inline), facts.routes.length)}`,

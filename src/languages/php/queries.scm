@@ -34,6 +34,8 @@
 (if_statement condition: (_ [(binary_expression left: (variable_name) @name operator: "instanceof" right: [(name) (qualified_name)] @type)
   (binary_expression left: (binary_expression left: (variable_name) @name operator: "instanceof" right: [(name) (qualified_name)] @type) operator: "&&")])
   body: (_) @scope)
+(binary_expression left: (binary_expression left: (variable_name) @name operator: "instanceof" right: [(name) (qualified_name)] @type)
+  operator: "&&" right: (_) @scope)
 (array_creation_expression . (array_element_initializer (_) @value .)) @list
 (catch_clause type: (_) @type name: (_) @name @variable)
 

@@ -7,11 +7,11 @@ import remarkGfm from "remark-gfm";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { asHtml, asSvg } from "../../../src/index/insight/export/picture";
 import { asMermaid } from "../../../src/index/insight/export/text";
-import { literal } from "../../../src/index/insight/hover-text";
+import { hoverText, literal } from "../../../src/index/insight/hover-text";
 import type { Graph, GraphQuestion } from "../../../src/protocol/graph";
 import { filtered, plainView } from "../../../src/index/insight/layout/cards";
 import { layOut } from "../../../src/index/insight/layout/layout";
-import { openIndexed, type TestProject } from "../../support/indexed";
+import { indexedProject, openIndexed, type TestProject } from "../../support/indexed";
 import { crowd, shop } from "./shop";
 
 const files: Record<string, string> = { ...shop, ...crowd(200) };
@@ -40,6 +40,12 @@ test.each([
   const text = /^\w+/.exec(files[path]!.slice(offset))![0];
   const facts = await project.call("factsAt", { path, line: above.length, column: above.at(-1)!.length + 1, text });
   expect(facts?.symbol).toBe(symbol);
+});
+
+test("a hover says why a function with no callers may run", async () => {
+  const other = await indexedProject({ "money.py": "class Money:\n    def __add__(self, other): pass\n" });
+  const facts = await other.call("factsAt", { path: "money.py", line: 2, column: 9, text: "__add__" });
+  expect(hoverText(facts!, [], [])).toMatch(/0 callers[^]*\*The language or a framework calls/);
 });
 
 test("the impact graph holds exactly the dependents that impact lists, each joined to the subject", async () => {

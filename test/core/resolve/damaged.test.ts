@@ -7,11 +7,14 @@ import { withMacrosOpened } from "../../../src/languages/rust/macros";
 import { createResolver } from "../../../src/languages/shared/resolve";
 import { filesOf, MemoryProject } from "./fixture";
 import { builds } from "./builds.fixtures";
+import { idioms } from "./idioms.fixtures";
 import { inference } from "./inference.fixtures";
 
 const markup = `---\nconst a = 1;\n---\n<script setup>\nfunction f() {}\n</script>\n<A v-for="x in y" @click="f" on:a={f}>{{ f() }}{#each a as b}</A>`;
 const files = [
-  ...Object.values({ ...inference, ...builds }).flatMap((fixture) => filesOf(fixture.replace(/«[^»]*»/g, ""))),
+  ...Object.values({ ...inference, ...builds, ...idioms }).flatMap((fixture) =>
+    filesOf(fixture.replace(/«[^»]*»/g, "")),
+  ),
   ...["a.vue", "a.svelte", "a.astro", "a.html"].map((path) => [path, markup] as const),
   ["a.ipynb", JSON.stringify({ cells: [{ cell_type: "code", source: ["def f():\n", "  f()"] }] }, null, 1)] as const,
 ];

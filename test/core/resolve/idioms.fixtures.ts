@@ -245,6 +245,11 @@ export const idioms: Record<string, string> = {
     <?php
     use Shop\\Tax\\Rate;
     new «rate»Rate();`,
+  "PHP: a type test in the same expression": `
+    // file: node.php
+    <?php
+    class Text { function «=data»data() {} }
+    function isBlank($node) { return $node instanceof Text && ctype_space($node->«data»data()); }`,
   "Ruby: a class method that constructs": `
     // file: cart.rb
     class «=cart»Cart

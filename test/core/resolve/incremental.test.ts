@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { createResolver } from "../../../src/languages/shared/resolve";
 import { builds } from "./builds.fixtures";
 import { filesOf, MemoryProject } from "./fixture";
+import { idioms } from "./idioms.fixtures";
 import { otherLanguages } from "./other-languages.fixtures";
 import { pythonFixtures } from "./python.fixtures";
 import { typescriptFixtures } from "./typescript.fixtures";
@@ -52,7 +53,7 @@ const projects = Object.entries({
   TypeScript: typescriptFixtures,
   Python: pythonFixtures,
   other: otherLanguages,
-  builds: Object.fromEntries(Object.entries(builds).map(([name, fixture]) => [name, [fixture]])),
+  builds: Object.fromEntries(Object.entries({ ...builds, ...idioms }).map(([name, fixture]) => [name, [fixture]])),
 }).flatMap(([group, fixtures]) =>
   Object.entries(fixtures).map(
     ([name, [fixture]]) => [`${group}: ${name}`, filesOf(fixture.replace(/«.*?»/g, ""))] as const,
