@@ -8,7 +8,8 @@ import { keys } from "../shared/resolve/keys";
 import type { Node } from "../shared/resolve/nodes";
 import type { SourceSet } from "../shared/resolve/project";
 
-const attribute = /#\[cfg(\([\w\s=,"()+.-]*\))\](?:\s|\/\/.*|#\[[^\]]*\])*/dg;
+/** Or a comment or a string, which may show one. */
+const attribute = /\/\/.*|\/\*[^]*?\*\/|"(?:[^"\\\n]|\\.)*"|#\[cfg(\([\w\s=,"()+.-]*\))\](?:\s|\/\/.*|#\[[^\]]*\])*/dg;
 const isSet =
   /^(unix|debug_assertions|target_has_atomic=.*|panic="unwind"|target_\w+="(linux|unix|gnu|x86_64|64|little|unknown|sse2?)")$/;
 
@@ -17,6 +18,7 @@ export function conditionalsIn(source: string): Conditional[] {
   const found: Conditional[] = [];
   attribute.lastIndex = 0;
   for (let match; (match = attribute.exec(source));) {
+    if (!match[1]) continue;
     const [start, end] = match.indices![1]!;
     const next = attribute.lastIndex;
     const length = source[next] === "{" ? blockLength(source.slice(next)) : 1;

@@ -57,7 +57,9 @@ export const builds: Record<string, string> = {
     #[cfg(all(not(miri), unix))]
     mod pool { pub fn «=threads»spawn() {} }
     mod shim { pub struct Atomic; impl Atomic { pub fn «=load»load(&self) {} } pub fn «=shim»read() {} }
+    /// A comment may show #[cfg(windows)]
     mod native { pub fn «=native»read() {} }
+    fn native() {}
     #[cfg(target_pointer_width = "32")]
     use shim::Atomic;
     #[cfg(target_pointer_width = "64")]
