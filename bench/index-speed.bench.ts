@@ -1,5 +1,6 @@
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { randomUUID } from "node:crypto";
 import { appendFileSync, cpSync, mkdirSync, writeFileSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -72,12 +73,12 @@ async function cold(ours: Contender, peer: Contender, peersNode: string): Promis
 }
 
 /** A contender's running MCP server. */
-async function connect(contender: Contender) {
+async function connect(contender: Contender, node: string) {
   const client = new Client({ name: "bench", version: "1" });
   const env = contender.env as Record<string, string>;
   await client.connect(
     new StdioClientTransport({
-      command: process.execPath,
+      command: node,
       args: [contender.script, ...contender.serve],
       cwd: contender.folder,
       env,
@@ -102,8 +103,10 @@ async function connect(contender: Contender) {
 }
 
 /** The two take turns, so that a machine whose speed drifts slows both alike. */
-async function warm(contenders: Contender[]): Promise<Row[]> {
-  const servers = await Promise.all(contenders.map(connect));
+async function warm(contenders: Contender[], node = process.execPath): Promise<Row[]> {
+  const servers = await Promise.all(
+    contenders.map((contender, at) => connect(contender, at ? process.execPath : node)),
+  );
   const queries: number[][] = [[], []];
   const saved: number[][] = [[], []];
   try {
@@ -113,10 +116,10 @@ async function warm(contenders: Contender[]): Promise<Row[]> {
       for (const [at, server] of servers.entries())
         for (const symbol of symbols) queries[at]!.push(await milliseconds(() => server.callers(symbol)));
     }
-    for (const server of servers) await server.save(saves[0], "warming_up");
+    for (const server of servers) await server.save(saves[0], `warming_${randomUUID().slice(0, 8)}`);
     for (let run = 0; run < 2 * saves.length; run++) {
       for (const [at, server] of servers.entries())
-        saved[at]!.push(await server.save(saves[run % saves.length]!, `added_caller_${run}`));
+        saved[at]!.push(await server.save(saves[run % saves.length]!, `added_${randomUUID().slice(0, 8)}`));
     }
     const within = (from: number, to: number) =>
       queries.map((times) => median(times.slice(from * symbols.length, to * symbols.length))) as [number, number];
@@ -135,7 +138,7 @@ export default {
   method: `CodeBuddy beside @colbymchenry/codegraph 1.6.1, each on its own copy of Django 5.2.9 (883 files, 158,205 lines).
 
 - **Cold** is \`codebuddy index --no-embeddings\` and \`codegraph init -y\` from no index, start-up included: the median of ${coldRuns} runs in turn. Memory is the sum of each process's peak. CodeBuddy's figures are for the graph; what search and analysis derive later is not in them.
-- **Node.** The peer runs on the official Node 24 that it ships. CodeBuddy runs on the Node named below, and every target is judged on that; one row shows it on the peer's. The Node 22 that the scripts install, from conda-forge, is built without a start-up snapshot, which each process and worker pays for.
+- **Node.** The peer runs on the official Node 24 that it ships. CodeBuddy runs on the Node named below, and every target is judged on that; three rows show it on the peer's. The Node 22 that the scripts install, from conda-forge, is built without a start-up snapshot, which each process and worker pays for, and no Node 22 has V8's quick optimising compiler.
 - **Bare parsing** reads and parses the same files on two threads with the same grammar, and does nothing with the trees.
 - **Save** and **callers** go to each product's running MCP server over stdio, with embeddings off, in turn. A save appends a function that calls an existing one, and the clock runs until it is listed among that one's callers. The peer's watcher is set to its shortest delay, 100 ms; its default is 2 s. Callers are the direct ones, at most 20 shown, of ${symbols.length} functions, asked in ${rounds} rounds with no cache of answers. One has no caller, and the text search behind that answer is remembered until a file changes. Warm is the median of the second half. Just started is that of the first ${earlyRounds} rounds, while the JavaScript engine is still compiling. CodeBuddy's server runs in the index process; a query from the editor's chat crosses one more process, and is not measured here.`,
   async run() {
@@ -174,6 +177,8 @@ export default {
       // What search and analysis derive is done first, so that the warm figures are not those of a first build.
       await measure([ours.script, "index"], ours);
       rows.splice(4, 0, ...(await warm([ours, peer])));
+      for (const { measure, ours: own, baseline, ratio } of (await warm([ours, peer], installed.node)).slice(1))
+        rows.splice(-3, 0, { measure: `${measure}, both on the peer's Node`, ours: own, baseline, ratio });
       return { rows };
     } finally {
       rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });

@@ -21,7 +21,7 @@ import { pathMatcher } from "./queries/path-pattern";
 import { searchCode, type SearchCodeArgs } from "./queries/search-code";
 import type { SearchGraphArgs } from "./queries/search-graph";
 import { SourceLines } from "./queries/source-lines";
-import { lookupSymbol, withMembers } from "./queries/symbols";
+import { lookupSymbol, withMembers, type GraphSymbol } from "./queries/symbols";
 import { Tracer, type Side } from "./queries/trace";
 import { searchedUses, unresolvedUses } from "./queries/unresolved-uses";
 import { readMeta } from "./store/database";
@@ -36,6 +36,15 @@ export interface TraceArgs extends PageRequest {
   callsOnly?: boolean;
   /** Pages through the possible ones too, in place of giving the first few. */
   allPossible?: boolean;
+}
+
+export interface Surroundings {
+  callers?: Side;
+  callees?: Side;
+  overrides: string[];
+  /** How many symbols refer to it without a call, if none calls it. */
+  otherUses: number;
+  unresolved?: ReturnType<typeof unresolvedUses>;
 }
 
 /** In parsed files. */
@@ -80,6 +89,20 @@ export const graphExtension = (project: Project) => {
     return warnings;
   }
 
+  function around(symbol: GraphSymbol, tracer: Tracer, args: TraceArgs, signal: AbortSignal): Surroundings {
+    const side = (direction: Direction): Side | undefined =>
+      [direction, "both"].includes(args.direction) ? tracer.side(symbol, direction, args.depth, args) : undefined;
+    const [callers, callees] = [side("inbound"), side("outbound")];
+    const isMember = symbol.symbolId !== symbol.name;
+    const overridden = isMember && callers ? linksOf(db, [symbol.id], "outbound", ["OVERRIDE"]) : [];
+    const otherUses =
+      callers?.total === 0
+        ? linksOf(db, [symbol.id], "inbound", ["CALL_REFERENCE", "USAGE", "INHERITS", "IMPLEMENTS"]).length
+        : 0;
+    const unresolved = callers && unresolvedUses(project, symbol, callers.total, signal);
+    return { callers, callees, overrides: overridden.map((link) => link.symbol.symbolId), otherUses, unresolved };
+  }
+
   const operations = {
     ready: () => ({ generation: project.generation }),
     reindex: (args: ReindexArgs, context: OperationContext) => reindex(project, args, context),
@@ -114,20 +137,9 @@ export const graphExtension = (project: Project) => {
         db.get(`SELECT 1 FROM files WHERE skipped IS NULL LIMIT 1 OFFSET ${largeProject}`) !== undefined &&
         hasCallers();
       const warnings = !matters ? [] : isLarge ? [bridgesPending] : await deriveCalls(types, signal);
-      const side = (direction: Direction): Side | undefined =>
-        [direction, "both"].includes(args.direction)
-          ? tracer.side(lookup.symbol, direction, args.depth, args)
-          : undefined;
-      const [callers, callees] = [side("inbound"), side("outbound")];
-      const isMember = lookup.symbol.symbolId !== lookup.symbol.name;
-      const overridden = isMember && callers ? linksOf(db, [lookup.symbol.id], "outbound", ["OVERRIDE"]) : [];
-      const overrides = overridden.map(({ symbol }) => symbol.symbolId);
-      const otherUses =
-        callers?.total === 0
-          ? linksOf(db, [lookup.symbol.id], "inbound", ["CALL_REFERENCE", "USAGE", "INHERITS", "IMPLEMENTS"]).length
-          : 0;
-      const unresolved = callers && (await unresolvedUses(project, lookup.symbol, callers.total, signal));
-      return { ...lookup, callers, callees, overrides, otherUses, unresolved, warnings };
+      // The waits ended the read that this operation began in.
+      const { unresolved, ...found } = project.database.read(() => around(lookup.symbol, tracer, args, signal));
+      return { ...lookup, ...found, unresolved: await unresolved, warnings };
     },
 
     async tracePaths(

@@ -8,9 +8,12 @@ export const buildingFlags = ["--initial-old-space-size=128"];
 
 /**
  * For a process that stays to answer queries. Each runs its few hundred functions once, so with V8's own threshold
- * they would still be interpreted after thousands of answers.
+ * they would still be interpreted after thousands of answers. Maglev, which Node has from version 24, compiles them
+ * in a fraction of TurboFan's time.
  */
-export const servingFlags = [`${threshold}=40`];
+export const servingFlags = (process.config.variables as { v8_enable_maglev?: number }).v8_enable_maglev
+  ? ["--invocation-count-for-maglev=20", "--minimum-invocations-after-ic-update=10"]
+  : [`${threshold}=40`];
 
 const usualThreshold = process.execArgv.find((flag) => flag.startsWith(threshold)) ?? `${threshold}=3000`;
 
