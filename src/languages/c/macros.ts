@@ -35,16 +35,16 @@ const declaringMacro = new RegExp(String.raw`^${macro}\((?:"(?:[^"\\\n]|\\.)*"|[
 /** Where the code does not parse as it stands. Each group is blanked. */
 const repairs = [
   // `int open OF((char *name));`, from before all compilers had prototypes
-  String.raw`(?<=\w[ \t)]+)((?:OF|PARAMS|PROTO|${macro}) ?\()\((?:[^();]|\([^();]*\))*\)(\))(?=\s*;)`,
+  String.raw`${atMacro}(?<=\w[ \t)]+)((?:OF|PARAMS|PROTO|${macro}) ?\()\((?:[^();]|\([^();]*\))*\)(\))(?=\s*;)`,
   // `KIT_UNUSED(static void lock(int at)) {`
   String.raw`^(${macro}\()(?:static|inline) [^;{}]*\)(\))(?=\s*[;{])`,
   // `local int open(`
   String.raw`^(?!(?:static|const|unsigned|signed|struct|enum|union|long|short|inline|extern|typedef|volatile|virtual|explicit|constexpr|typename|friend|return|else)\b)([a-z]+) [a-z]\w* +\**\w+\(`,
   // `void show(KIT_UNUSED Face &face)`
-  String.raw`(?<=[(,]\s*)(${macro})(?= +\w+[ *&]+\w)`,
-  String.raw`(?<=[\w*] [*&]*\w+ )(${macro})(?= *(?:[,)]|/\*))`,
+  String.raw`${atMacro}(?<=[(,]\s*)(${macro})(?= +\w+[ *&]+\w)`,
+  String.raw`${atMacro}(?<=[\w*] [*&]*\w+ )(${macro})(?= *(?:[,)]|/\*))`,
   // `struct state FAR *next`
-  String.raw`(?<=\b(?!(?:const|static|struct|return|volatile|extern|typedef|new|else)\b)[a-z]\w* +)(${macro})(?= *\*+ *[\w)])`,
+  String.raw`${atMacro}(?<=\b(?!(?:const|static|struct|return|volatile|extern|typedef|new|else)\b)[a-z]\w* +)(${macro})(?= *\*+ *[\w)])`,
 ].map((source) => new RegExp(source, "dgm"));
 /** The declarations between the brackets and the body of a function in the old style, which are read as variables. */
 const oldParameters =

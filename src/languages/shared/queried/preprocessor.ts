@@ -19,7 +19,8 @@ export function firstBranches(source: string, isKept = (_start: number, _end: nu
     current.isTaken ||= !isSkipped;
     if (word !== "endif") continue;
     const { start } = open.pop()!;
-    if (!isKept(start, end) && !holdsWholeDeclarations(source.slice(start, end))) cuts.push(...current.cuts);
+    const stays = isKept(start, end) || (open.length < maxNesting && holdsWholeDeclarations(source.slice(start, end)));
+    if (!stays) cuts.push(...current.cuts);
   }
   let [text, done] = ["", 0];
   for (const [start, end] of cuts.sort((a, b) => a[0] - b[0])) {
@@ -30,6 +31,8 @@ export function firstBranches(source: string, isKept = (_start: number, _end: nu
   return text + source.slice(done);
 }
 
+/** Each level reads again all that is inside it. */
+const maxNesting = 8;
 const notCode =
   /^[ \t]*#(?![ \t]*el(?:if|se))(?:.*\\\r?\n)*.*|\/\/.*|\/\*[^]*?\*\/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/gm;
 

@@ -9,12 +9,15 @@ import type { Node } from "./nodes";
 export class UsualBuild {
   /** Whether another build might give the file other edges. */
   hasAlternatives = false;
+  private readonly judged = new Map<Node, boolean>();
 
   constructor(private readonly inference: Inference) {}
 
   has({ op, kids }: Node): boolean {
-    const { inference } = this;
-    return op !== Op.Declaration || kids.every((condition, at) => !at || inference.rules.holds!(condition, inference));
+    const { inference, judged } = this;
+    const holds = (it: Node): boolean =>
+      judged.get(it) ?? judged.set(it, inference.rules.holds!(it, inference)).get(it)!;
+    return op !== Op.Declaration || kids.every((condition, at) => !at || holds(condition));
   }
 
   /** Without the declarations that stand in for one of this build's. */

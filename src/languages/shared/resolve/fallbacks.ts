@@ -1,12 +1,9 @@
 // Where a member is looked for once its receiver's class turns out to lack it.
-import { extensionPrefix, Flag, Op } from "../terms/terms";
+import { Flag, Op } from "../terms/terms";
 import type { Inference } from "./inference";
-import { missing, type Hit, type Lookup } from "./lookup";
+import { missing, type Lookup } from "./lookup";
 import type { Node } from "./nodes";
-import { classesOf, isOutside, outsideType, type Type, type Value } from "./values";
-
-/** Types that no other descends from. */
-const finalType = /^(str(ing)?|u?int\d*|[iuf]\d+|[iu]size|long|double|float|bool(ean)?|char|byte)$/i;
+import { isOutside, type Value } from "./values";
 
 /** Generated accessors, the members of what a smart pointer holds, and extension methods. */
 export function projectFallback(value: Value, name: string, receiver: Value, inference: Inference): Lookup {
@@ -27,7 +24,7 @@ export function projectFallback(value: Value, name: string, receiver: Value, inf
       if (found.hits.length) return found;
     }
   }
-  return rules.seesExtension ? extensionMethods(value, name, receiver, inference) : missing;
+  return rules.seesExtension ? inference.extensions.find(value, name, receiver) : missing;
 }
 
 /** What the library gives every value. Any other member of a library's class is the library's too. */
@@ -50,61 +47,6 @@ export function scopeFunction(name: string, receiver: Value, inference: Inferenc
 function memberOfAny(name: string, receiver: Value, inference: Inference): Lookup {
   const [any] = inference.builtin("Any");
   return any?.kind === "class" ? inference.members.declared(any, name, receiver) : missing;
-}
-
-/** Those that extend a library's type, or every type. A project's class has its own extensions in its lineage. */
-function extensionMethods(value: Value, name: string, receiver: Value, inference: Inference): Lookup {
-  const { project, members, rules } = inference;
-  const exact: Hit[] = [];
-  const likely: Hit[] = [];
-  const instance: Type = [receiver];
-  for (const named of inference.named(name)) {
-    const extended = named.symbolId.slice(0, -name.length - 1);
-    const file = named.isExtension ? project.source(named.path)! : undefined;
-    for (const extension of (file && members.declaredIn(file.module, extensionPrefix + extended)) ?? []) {
-      const [type, additions] = extension.kid(0).kids as [Node, Node];
-      const declaration = members
-        .declaredIn(additions, name)
-        ?.find(({ definition }) => definition === named.definition);
-      const isHidden = declaration && declaration.flags & Flag.Private && file !== inference.file;
-      const fit = declaration && !isHidden && fitOf(value, type, extended, inference);
-      if (!fit || !rules.seesExtension!(named, inference, { additions, receiver: value, isExact: fit === "exact" }))
-        continue;
-      const bindings = (parameter: Node | "self"): Type | undefined => {
-        if (parameter === "self" || (type.op === Op.TypeParameter && parameter === type)) return instance;
-        const position = additions.kid(1).kids.indexOf(parameter);
-        const own = value.kind === "instance" ? value.node.kid(1).kids[position] : undefined;
-        return own && value.bindings?.(own);
-      };
-      (fit === "exact" ? exact : likely).push({ declaration, bindings, receiver });
-    }
-  }
-  const hits = exact.length ? exact : likely;
-  return !exact.length && new Set(hits.map(({ declaration }) => declaration.file)).size > 1
-    ? { hits: [], values: outsideType("", true) }
-    : { hits, values: [] };
-}
-
-/** The ancestors of a library's type are not known, so it is likely to fit any other that can have descendants. */
-function fitOf(value: Value, type: Node, extended: string, inference: Inference): "exact" | "likely" | undefined {
-  const [named] = inference.typeOf(type);
-  const [wanted] = named?.kind === "alias" ? classesOf(inference.partOf(named, named.node.kid(0))) : [named];
-  if (named?.kind === "alias" && wanted?.kind !== "class") return undefined;
-  if (wanted?.kind === "variable") return "likely";
-  if (wanted && !isOutside(wanted) && !wanted.node.file.isPrelude) return undefined;
-  if (wanted?.kind === "class" && inference.hierarchy.descendsFrom(value, wanted.node)) return "exact";
-  const lineage =
-    value.kind === "instance"
-      ? [...inference.hierarchy.lineage(value.node), ...inference.hierarchy.interfaces(value.node)]
-      : [value];
-  const outside = lineage.filter((it) => isOutside(it) || it.node.file.isPrelude);
-  if (outside.some(({ name }) => name?.toLowerCase() === extended.toLowerCase())) return "exact";
-  if (/^(any|object|NSObject)$/i.test(extended)) return "likely";
-  const mayDescend = (it: Value): boolean =>
-    isOutside(it)
-      ? !it.name || !(finalType.test(it.name) || finalType.test(extended))
-      : !wanted || (isOutside(wanted) && !finalType.test(extended));
-  return outside.some(mayDescend) ? "likely" : undefined;
 }
 
 /** A name that leaves the project may be one of the library's that are described. */

@@ -3,6 +3,7 @@ import { Flag, Op, special, typePrefix } from "../terms/terms";
 import type { UsualBuild } from "./builds";
 import { Calls } from "./calls";
 import { fieldInPattern, fieldOf } from "./destructuring";
+import { ExtensionMethods } from "./extension-methods";
 import { Hierarchy } from "./hierarchy";
 import { keys } from "./keys";
 import { Members } from "./members";
@@ -38,6 +39,7 @@ export class Inference {
   readonly dependencies = new Set<string>();
   readonly hierarchy = new Hierarchy(this);
   readonly members = new Members(this);
+  readonly extensions = new ExtensionMethods(this);
   readonly calls = new Calls(this);
   /** When set, names are looked up as that build sees them. Otherwise they mean what they do in any build. */
   build: UsualBuild | undefined;
