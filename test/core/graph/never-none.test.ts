@@ -42,7 +42,7 @@ class Start { public static void main(String[] given) { new Thread(new Runnable(
     "rank.rb": "class Rank\n  def <=>(other) = 0\nend\n",
     "plugin.ts": "export const plugin = { buildStart() {} };\n",
     "app/cart/page.tsx": "export default function CartPage() { return null; }\n",
-    "Lazy.tsx": "export default function Lazy() { return null; }\n",
+    "Lazy.tsx": "function Lazy() { return null; }\nexport default Lazy;\n",
     "Unloaded.tsx": "export default function Unloaded() { return null; }\n",
     "Card.vue": "<template><b /></template>\n",
     "router.ts": `export const pages = [lazy(() => import("./Lazy")), { component: () => import("./Card.vue") }];\n`,

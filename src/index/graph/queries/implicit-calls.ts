@@ -1,6 +1,6 @@
 // Code that runs although nothing names it: operators, hooks, and what a library or a framework calls back.
-import { posix } from "node:path";
 import { linesOf } from "../../../base/lines";
+import { escapeRegExp } from "../../../base/regexp";
 import type { Database } from "../../../base/sqlite";
 import { some } from "../../../base/words";
 import { languageOf } from "../../../languages";
@@ -29,14 +29,11 @@ const commonHooks = /^(__\w+__|toString|equals|hashCode)$/;
 /** `operator+`, `~Cart`, `<=>`, `[Symbol.iterator]`. */
 const operatorName = /^operator\b.|^[^\p{L}_$#]/u;
 /** Decorators that change a definition without handing it to a framework. */
-const inertDecorators = new Set(
-  `staticmethod classmethod property cached_property lru_cache cache dataclass wraps contextmanager overload final
-  getter setter deleter OptIn
-  derive inline cold cfg allow must_use doc track_caller deprecated Deprecated Obsolete MethodImpl Suppress SuppressWarnings
-  SafeVarargs Nullable NonNull Throws Synchronized JvmStatic JvmName JvmOverloads tailrec available discardableResult`.split(
-    /\s+/,
-  ),
-);
+const inertDecorators =
+  `staticmethod classmethod property cached_property getter setter deleter lru_cache cache dataclass
+  wraps contextmanager overload final derive inline cold cfg allow must_use doc track_caller deprecated Deprecated Obsolete
+  MethodImpl Suppress SuppressWarnings SafeVarargs Nullable NonNull Throws Synchronized JvmStatic JvmName JvmOverloads OptIn
+  tailrec available discardableResult`.split(/\s+/);
 
 /** Whether the language, or one of its frameworks, calls what has this name. */
 export function isHook({ path, name }: Omit<Place, "line">): boolean {
@@ -53,7 +50,7 @@ export function registeringDecorator(startLine: number, nameLine: number, lines:
   const header = lines.slice(startLine - 1, nameLine).join("\n");
   return [...header.matchAll(/^\s*(?:export\s+)?(?:@|#\[|\[)([\w.:]+)/gm)]
     .map((match) => match[1]!)
-    .find((name) => !inertDecorators.has(name.slice(name.lastIndexOf(".") + 1)));
+    .find((name) => !inertDecorators.includes(name.slice(name.lastIndexOf(".") + 1)));
 }
 
 /** Whether a class, or the type of a method that is written outside it, has a base that the project does not hold. */
@@ -78,13 +75,14 @@ export function implicitCall(
   if (isTest) return "It is a test, which its runner calls.";
   const [route] = linksOf(db, [id], "outbound", ["HANDLES"]);
   if (route) return `It handles ${route.symbol.name}.`;
-  const decorator = registeringDecorator(startLine, nameLine, linesOf(project.readSource(path) ?? ""));
+  const source = project.readSource(path) ?? "";
+  const decorator = registeringDecorator(startLine, nameLine, linesOf(source));
   const overrides = /^override$/i.test(decorator ?? "") || /\boverride\b(?!\()/.test(details.signature);
   if (decorator && !/^override$/i.test(decorator)) return `It is marked ${decorator}, so a framework may call it.`;
   if (details.isEntryPoint) return "It is an entry point, which is called from outside the code.";
   return (
     byName(symbol, details) ??
-    (label === "Method" ? asMember(db, symbol, details) : asExport(db, symbol, details)) ??
+    (label === "Method" ? asMember(db, symbol, details) : asExport(db, symbol, details, source)) ??
     (overrides && !linksOf(db, [id], "outbound", ["OVERRIDE"]).length
       ? "It overrides a method that was not found, whose callers may reach it."
       : undefined)
@@ -113,13 +111,14 @@ function asMember(db: Database, { name, path, nameLine }: GraphSymbol, details: 
     : undefined;
 }
 
-function asExport(db: Database, { name, path }: GraphSymbol, details: Details): string | undefined {
+function asExport(db: Database, { name, path }: GraphSymbol, details: Details, source: string): string | undefined {
   if (!details.isExported || details.ownerLabel) return undefined;
   if (isReadByPlace(path)) return "A framework or a tool may load it, because of where its file is.";
   // `lazy(() => import("./Cart"))` and a router's `() => import("./Cart.vue")` name nothing but the file.
-  const isDefault = /^export default\b/.test(details.signature) || posix.parse(path).name === name;
-  const importers =
-    isDefault && languageOf(path)?.hasExactNames ? linksOf(db, [fileSymbol(db, path)!.id], "inbound", ["IMPORTS"]) : [];
+  const isDefault = new RegExp(`^export default .*(?<![\\w$])${escapeRegExp(name)}(?![\\w$])`, "m").test(
+    `${details.signature}\n${source}`,
+  );
+  const importers = isDefault ? linksOf(db, [fileSymbol(db, path)!.id], "inbound", ["IMPORTS"]) : [];
   return importers.length
     ? `It may be loaded with its file, which is imported by ${some(importers.map(({ symbol }) => symbol.path))}.`
     : undefined;

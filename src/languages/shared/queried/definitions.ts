@@ -96,7 +96,7 @@ export abstract class Definitions extends Expressions {
 
   /** Attributes and `template` lines stand before the node that they belong to. */
   private withAttributes(start: number): number {
-    const lead = /(?:(?:#\[[^\n]*\]|#\[\w+\(\r?\n[^;{}]*\)\]|template\s*<[^\n]*>|\btype)\s*)+$/.exec(
+    const lead = /(?:(?:#\[(?:(?!#\[).)*\]|#\[\w+\(\r?\n(?:(?!#\[)[^;{}])*\)\]|template\s*<[^\n]*>|\btype)\s*)+$/.exec(
       this.file.source.slice(Math.max(0, start - 600), start),
     )?.[0];
     return start - (lead?.length ?? 0);
