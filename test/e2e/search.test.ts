@@ -75,6 +75,7 @@ test("Search by Meaning previews the result in focus, and opens it or puts the e
   await editor.screenshot("search-by-meaning");
   await editor.page.keyboard.press("Escape");
   await expect.poll(tabs, patiently).toEqual(["order.ts"]);
+  await editor.page.locator('.monaco-editor.focused[data-uri$="order.ts"]').waitFor();
 
   await searchFor("encrypt login credentials", "hash_password");
   await editor.page.keyboard.press("Enter");

@@ -95,6 +95,8 @@ test("open, lately changed and much used code is embedded first, and tests and g
   });
   repo.commit(1, "Add", { "young.py": define("young") });
   const project = await indexedProject(repo.root, { settings: server.settings() });
+  // Embedding waits only a moment for the history.
+  await project.settled("history", never);
   await project.call("embedFirst", { paths: ["open.py"] });
   await project.settled("embeddings", never);
   const order = server.texts.flatMap((text) => /def (\w+)/.exec(text)?.[1] ?? []);
