@@ -73,8 +73,9 @@ export abstract class Names {
     const last = parts.length - 1;
     const isQualifier = this.language.qualifiersAreTypes && /^\w+::/.test(text);
     const names = parts.map((part, at) => ((at === last ? isType : !at && isQualifier) ? typePrefix + part : part));
-    const associated = last === 1 && this.language.ownClass?.includes(parts[0]!) && this.declaredAround(names[1]!);
-    if (associated && isType) return associated;
+    const associated =
+      isType && last === 1 && this.language.ownClass?.includes(parts[0]!) && this.declaredAround(names[1]!);
+    if (associated) return associated;
     const rest = [...names];
     const start = this.language.qualifier?.(rest, this.modules());
     if (start) return rest.reduce(member, start);

@@ -1,6 +1,7 @@
 // Code that is compiled on conditions. What an ordinary build has is a name's target, and its twins are possible.
 import type { ResolvedEdge, ResolvedFile } from "../facts";
 import { Op } from "../terms/terms";
+import { confidences, edgeKey } from "./edges";
 import type { Inference } from "./inference";
 import type { Hit, Lookup } from "./lookup";
 import type { Node } from "./nodes";
@@ -38,13 +39,13 @@ function areTwins(a: Hit, b: Hit): boolean {
 }
 
 /** The edges of an ordinary build, and as possible ones the calls that only another has. */
-export function withAlternatives(usual: ResolvedFile, any: ResolvedFile, confidence: number): ResolvedFile {
-  const keyOf = ({ type, source, line, column, targetFile, target }: ResolvedEdge): string =>
-    `${type} ${type === "CALLS" ? `${line}:${column}` : source} ${target} ${targetFile}`;
-  const known = new Set(usual.edges.map(keyOf));
+export function withAlternatives(usual: ResolvedFile, any: ResolvedFile): ResolvedFile {
+  const known = new Set(usual.edges.map(edgeKey));
   const others = any.edges
-    .filter((edge) => !known.has(keyOf(edge)))
-    .map((edge): ResolvedEdge => (edge.type === "CALLS" ? { ...edge, tier: "inferred", confidence } : edge));
+    .filter((edge) => !known.has(edgeKey(edge)))
+    .map((edge): ResolvedEdge =>
+      edge.type === "CALLS" ? { ...edge, tier: "inferred", confidence: confidences.inferred } : edge,
+    );
   return {
     ...usual,
     edges: [...usual.edges, ...others],

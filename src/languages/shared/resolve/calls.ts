@@ -51,8 +51,9 @@ export class Calls {
   /** A library's function that is given one type, as in `parse::<Cart>(text)`, mostly gives a value of it. */
   private genericStandIn(call: Node): Type {
     const { inference } = this;
+    if (!inference.rules.hasFallbacks || call.op !== Op.Call) return notKnown;
     const [only, ...others] = call.kids.filter(({ op, text }) => op === Op.Keyword && text.startsWith("<"));
-    if (!only || others.length || call.op !== Op.Call) return notKnown;
+    if (!only || others.length) return notKnown;
     const isDescribed = inference.typeOf(call.kid(0)).some((it) => !isOutside(it) && it.kind !== "member");
     return isDescribed ? notKnown : inference.builtin("<>").filter(({ kind }) => kind === "function");
   }

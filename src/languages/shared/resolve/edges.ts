@@ -248,7 +248,6 @@ export class EdgeFinder {
       this.push(type, file.path, definition, tier, confidences[tier], this.site.source, place);
   }
 
-  /** A call has an edge for each place. Any other kind joins two definitions once. */
   private push(
     type: ResolvedEdgeType,
     targetFile: string,
@@ -258,11 +257,17 @@ export class EdgeFinder {
     source = this.site.source,
     { line, column }: { line: number; column: number } = this.site,
   ): void {
-    const key = `${type} ${type === "CALLS" ? `${line}:${column}` : source} ${target} ${targetFile}`;
+    const edge = { type, source, targetFile, target, line, column, tier, confidence };
+    const key = edgeKey(edge);
     if (this.seen.has(key)) return;
     this.seen.add(key);
-    this.edges.push({ type, source, targetFile, target, line, column, tier, confidence });
+    this.edges.push(edge);
   }
+}
+
+/** A call has an edge for each place. Any other kind joins two definitions once. */
+export function edgeKey({ type, source, line, column, targetFile, target }: ResolvedEdge): string {
+  return `${type} ${type === "CALLS" ? `${line}:${column}` : source} ${target} ${targetFile}`;
 }
 
 function labelOf({ file, definition }: Node): string {

@@ -3,7 +3,7 @@ import type { Inference } from "./inference";
 import type { Hit, Lookup } from "./lookup";
 import type { Named } from "./names";
 import type { Node } from "./nodes";
-import { classesOf, isOutside, outsideType, type Type, type Value } from "./values";
+import { classesOf, isOfLibrary, isOutside, outsideType, type Type, type Value } from "./values";
 
 interface Candidate {
   named: Named;
@@ -64,7 +64,7 @@ export class ExtensionMethods {
         const [meant] = inference.typeOf(type);
         const [wanted] = meant?.kind === "alias" ? classesOf(inference.partOf(meant, meant.node.kid(0))) : [meant];
         if (meant?.kind === "alias" && wanted?.kind !== "class") return [];
-        const isProjects = wanted && wanted.kind !== "variable" && !isOutside(wanted) && !wanted.node.file.isPrelude;
+        const isProjects = wanted && wanted.kind !== "variable" && !isOfLibrary(wanted);
         return isProjects ? [] : { named, declaration, type, extended, wanted, additions };
       });
     });
@@ -79,7 +79,7 @@ export class ExtensionMethods {
       value.kind === "instance"
         ? [...inference.hierarchy.lineage(value.node), ...inference.hierarchy.interfaces(value.node)]
         : [value];
-    const outside = lineage.filter((it) => isOutside(it) || it.node.file.isPrelude);
+    const outside = lineage.filter(isOfLibrary);
     if (outside.some(({ name }) => name?.toLowerCase() === extended.toLowerCase())) return "exact";
     if (/^(any|object|NSObject)$/i.test(extended)) return "likely";
     const mayDescend = (it: Value): boolean =>

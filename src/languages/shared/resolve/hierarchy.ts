@@ -1,7 +1,17 @@
 import { Op } from "../terms/terms";
 import type { Inference } from "./inference";
 import type { Node } from "./nodes";
-import { compose, isOutside, isVariable, notKnown, substitute, type Bindings, type Type, type Value } from "./values";
+import {
+  compose,
+  isOfLibrary,
+  isOutside,
+  isVariable,
+  notKnown,
+  substitute,
+  type Bindings,
+  type Type,
+  type Value,
+} from "./values";
 
 const inertBases = /^(object|ABC|Generic|Protocol)$/;
 
@@ -77,7 +87,7 @@ export class Hierarchy {
     for (const { kids } of classes) {
       for (const base of [...kids[0]!.kids, ...kids[2]!.kids]) {
         if (inertBases.test(base.kids[0]?.text ?? "")) continue;
-        const own = this.inference.typeOf(base).filter((it) => !isOutside(it) && !it.node.file.isPrelude);
+        const own = this.inference.typeOf(base).filter((it) => !isOfLibrary(it));
         if (!own.length) return true;
         for (const { kind, node } of own) if (kind === "instance") classes.add(node);
       }

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { familiesConfiguredBy, familyOf, languageOf } from "../..";
 import type { ProjectFiles, ResolvedFile, Resolver } from "../facts";
 import { UsualBuild, withAlternatives } from "./builds";
-import { confidences, EdgeFinder } from "./edges";
+import { EdgeFinder } from "./edges";
 import { changedKeys } from "./fingerprints";
 import { Inference } from "./inference";
 import { keys } from "./keys";
@@ -46,7 +46,7 @@ function edgesOf(inference: Inference): ResolvedFile {
   if (rules.holds && rules.isBuiltByDefault?.(file)) inference.build = new UsualBuild(inference);
   const usual = new EdgeFinder(inference).run();
   if (!inference.build?.hasAlternatives) return usual;
-  return withAlternatives(usual, new EdgeFinder(new Inference(project, rules, file)).run(), confidences.inferred);
+  return withAlternatives(usual, new EdgeFinder(new Inference(project, rules, file)).run());
 }
 
 function layoutKeys(path: string, rules: ResolutionRules | undefined): string[] {

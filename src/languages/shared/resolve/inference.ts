@@ -14,6 +14,7 @@ import type { SourceSet } from "./project";
 import type { ResolutionRules } from "./rules";
 import {
   classesOf,
+  isOfLibrary,
   isOutside,
   isVariable,
   notKnown,
@@ -218,7 +219,7 @@ export class Inference {
   /** What every value is says nothing of one, unless the project has a class of its own by that name. */
   private isTopType(named: Node): boolean {
     if (!this.rules.hasOverloads || !/^(Object|Any)$/.test(nameOf(named))) return false;
-    return this.typeOf(named).every((value) => isOutside(value) || value.node.file.isPrelude);
+    return this.typeOf(named).every(isOfLibrary);
   }
 
   builtin(name: string): Type {

@@ -6,6 +6,7 @@ import { foreign, hitsOf, isFound, merged, missing, type Hit, type Lookup } from
 import type { Node } from "./nodes";
 import {
   compose,
+  isOfLibrary,
   isOutside,
   isVariable,
   notKnown,
@@ -210,7 +211,7 @@ export class Members {
     let untyped: Hit[] | undefined;
     let isForeign = false;
     for (const ancestor of value.kind === "super" ? hierarchy.above(value.node) : lineage) {
-      isForeign ||= isOutside(ancestor) || ancestor.node.file.isPrelude;
+      isForeign ||= isOfLibrary(ancestor);
       if (ancestor.kind !== "instance") {
         const found = ancestor.kind === "object" && value.kind !== "class" ? this.inObject(ancestor, name).hits : [];
         if (found.length && !untyped)

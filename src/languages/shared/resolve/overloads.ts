@@ -3,7 +3,7 @@ import { Flag, Op } from "../terms/terms";
 import type { Inference } from "./inference";
 import type { Hit } from "./lookup";
 import type { Node } from "./nodes";
-import { isOutside, type Value } from "./values";
+import { isOfLibrary, type Value } from "./values";
 
 export interface Choice {
   meant: Hit[];
@@ -20,8 +20,7 @@ export function overloadsFor(call: Node | undefined, hits: Hit[], inference: Inf
   if (!call)
     return { meant: hits.filter((hit, at) => hits.findIndex((other) => arityOf(other) === arityOf(hit)) === at) };
   // A library's type may have a method of its own by an extension's name.
-  const extendsLibrary = ({ receiver }: Hit): boolean =>
-    receiver !== undefined && (isOutside(receiver) || receiver.node.file.isPrelude);
+  const extendsLibrary = ({ receiver }: Hit): boolean => receiver !== undefined && isOfLibrary(receiver);
   if (functions.length && functions.every((hit) => extendsLibrary(hit) && !calls.takes(calleeOf(hit), call)))
     return { meant: [] };
   if (functions.length < 2) return { meant: functions.length && call.op === Op.Call ? functions : hits };

@@ -56,6 +56,11 @@ export function isOutside({ kind }: Value): boolean {
   return kind === "external" || kind === "container" || kind === "literal";
 }
 
+/** Outside the project, whether or not the language's library describes it. */
+export function isOfLibrary(value: Value): boolean {
+  return isOutside(value) || value.node.file.isPrelude;
+}
+
 export function isVariable({ kind }: Value): boolean {
   return kind === "variable" || kind === "variableClass";
 }
